@@ -1,0 +1,14 @@
+use crate::prelude::*;
+
+/// Go forward one page
+#[derive(Args)]
+pub struct Forward {}
+
+impl Command for Forward {
+    const EXAMPLE: &str = "forward";
+    const POLICY: Policy = Policy::TELL;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        Ok(call.report(None, call.page().await?.traverse(1).await?))
+    }
+}

@@ -1,0 +1,180 @@
+// All that the daemon can ask of a document. Elements go by their ids.
+import { aim, aimThrough, frameGeometry } from "./aim.js";
+import { noteListener } from "./controls.js";
+import { Refusal, byId, elementAt, focused, idOf, isShown, plain, rectOf } from "./dom.js";
+import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, takeFocus, toggleOf } from "./fields.js";
+import { armGuard, disarmGuard } from "./guard.js";
+import { forgetLabels, nameOf, sketch } from "./names.js";
+import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
+import { byRole, bySelector } from "./query.js";
+import { checkedState, controlRole, isDisabled } from "./roles.js";
+import { scrollPane } from "./scrolling.js";
+import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
+import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
+import { walk } from "./walk.js";
+import { version, watchRoot } from "./watch.js";
+
+/** @import { Choice } from "./options.js" */
+
+function facts() {
+  const root = document.documentElement;
+  const size = { width: Math.max(root?.scrollWidth ?? 0, innerWidth), height: Math.max(root?.scrollHeight ?? 0, document.body?.scrollHeight ?? 0, innerHeight) };
+  return { url: location.href, title: document.title, scroll: Math.round(scrollY), size, viewport: { width: innerWidth, height: innerHeight } };
+}
+
+/** What an action works on, given what it was aimed at. @type {Record<string, (el: HTMLElement) => HTMLElement>} */
+const SUBJECTS = {
+  itself: (el) => el,
+  field: fieldOf,
+  toggle: toggleOf,
+  list: (el) => controlWithin(el, "select,[role=combobox],[role=listbox]"),
+  file: (el) => fileInputOf(el) ?? el,
+};
+
+/** @param {HTMLElement} el */
+function identify(el) {
+  const role = controlRole(el);
+  return { id: idOf(el), role, name: role ? nameOf(el, role) : sketch(el), version: version() };
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const operations = {
+  facts,
+  bySelector,
+  byRole,
+  nextChange,
+  nextFrame,
+  changeSinceSettling,
+  isBusy,
+  clipboardEvent,
+
+  /** @param {Parameters<typeof walk>[0]} options */
+  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount() }),
+
+  /** @param {Parameters<typeof settle>[0] & {commit: number | null}} options */
+  async settle(options) {
+    const landing = disarmGuard();
+    if (landing?.cover) return { landing };
+    const field = focused();
+    if (field && idOf(field) === options.commit) commitField(field);
+    return { landing, ...(await settle(options)) };
+  },
+
+  /**
+   * Readies an element for an action, and marks the action's beginning.
+   * @param {number} id
+   * @param {Parameters<typeof aim>[1] & {subject: string, guard: boolean, pointed: boolean}} needs
+   */
+  async prepare(id, needs) {
+    const el = SUBJECTS[needs.subject](byId(id));
+    const unseen = needs.subject === "file" ? fileInputOf(el) : needs.subject === "list" && el instanceof HTMLSelectElement && !isShown(el) && el.nextElementSibling?.querySelector("[role=combobox]");
+    if (unseen && isDisabled(el)) throw new Refusal("disabled", "is disabled");
+    const point = unseen || !needs.pointed ? null : await aim(el, needs);
+    if (needs.guard && point) armGuard(el);
+    beginAction();
+    return { ...identify(el), point };
+  },
+
+  /** @param {number} id */
+  isShown: (id) => isShown(byId(id)),
+  /** @param {number} id @param {number} x @param {number} y */
+  aimThrough: (id, x, y) => aimThrough(byId(id), x, y),
+  /** @param {number} id */
+  frameGeometry: (id) => frameGeometry(byId(id)),
+  /** Marks the beginning of an action on a bare point, and names what is there. @param {number} x @param {number} y */
+  prepareAt(x, y) {
+    const el = elementAt(x, y);
+    if (!el) throw new Refusal("bad_target", "is outside the viewport");
+    beginAction();
+    return sketch(el);
+  },
+
+  /** Scrolls it into view, and gives its box. @param {number} id */
+  async reveal(id) {
+    const el = byId(id);
+    if (!isShown(el)) throw new Refusal("not_visible", "is not visible");
+    const before = rectOf(el).y;
+    plain(el).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    if (rectOf(el).y !== before) await nextFrame();
+    const { x, y, width, height } = rectOf(el);
+    return { x, y, width, height };
+  },
+  screen: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, density: devicePixelRatio }),
+
+  /** @param {number} id */
+  focus: (id) => takeFocus(byId(id)),
+  /** Marks the beginning of an action on the element with the focus, which may be a frame. */
+  prepareFocused() {
+    const el = focused();
+    beginAction();
+    return el && { id: idOf(el), frame: plain(el).matches("iframe,frame") };
+  },
+  /** @param {number} id @param {boolean} append */
+  enterField: (id, append) => enterField(byId(id), append),
+  /** @param {number} id */
+  readField: (id) => readField(byId(id)),
+  /** @param {number} id @param {string} value */
+  pickValue: (id, value) => pickValue(/** @type {HTMLInputElement} */ (byId(id)), value),
+  /** @param {number} id */
+  checkedState: (id) => checkedState(byId(id)),
+
+  /** @param {number} id */
+  listState: (id) => listState(byId(id)),
+  /** @param {number} id @param {Choice} choice */
+  selectNative: (id, choice) => selectNative(/** @type {HTMLSelectElement} */ (byId(id)), choice),
+  /** @param {number} id @param {Choice} choice */
+  checkChoice: (id, choice) => void optionsFor(/** @type {HTMLSelectElement} */ (byId(id)), choice),
+  /** @param {number} id @param {string[]} wanted */
+  chosenLabels: (id, wanted) => chosenLabels(/** @type {HTMLSelectElement} */ (byId(id)), wanted),
+  enterSearch,
+  /** @param {number} id @param {Choice} choice */
+  findOption: (id, choice) => findOption(byId(id), choice),
+  /** @param {number} id @param {string} label */
+  showsChoice: (id, label) => showsChoice(byId(id), label),
+
+  /** @param {number} id */
+  takesManyFiles: (id) => /** @type {HTMLInputElement} */ (byId(id)).multiple,
+
+  /** @param {number | null} id @param {Parameters<typeof scrollPane>[1]} move */
+  scroll(id, move) {
+    beginAction();
+    return scrollPane(id ? byId(id) : null, move);
+  },
+
+  /** @param {number | null} id @param {boolean} html */
+  content(id, html) {
+    const el = id ? plain(byId(id)) : html ? document.documentElement : (document.body ?? document.documentElement);
+    if (html) return (id || !document.doctype ? "" : `<!DOCTYPE ${document.doctype.name}>`) + el.outerHTML;
+    return el.innerText ?? el.textContent;
+  },
+};
+
+watchRoot(document);
+
+export const agent = {
+  /** @param {string} operation @param {unknown[]} args */
+  async run(operation, args) {
+    forgetLabels();
+    try {
+      return { value: (await operations[operation](...args)) ?? null };
+    } catch (error) {
+      if (error instanceof Refusal) return { refusal: error };
+      throw error;
+    }
+  },
+  element: byId,
+  takeSuspects,
+
+  /**
+   * Takes in nodes that only Chrome could find: closed shadow roots, and elements with listeners.
+   * Returns whether a walk would now list more.
+   * @param {...Node} nodes
+   */
+  adopt(...nodes) {
+    const own = nodes.filter((node) => plain(node).ownerDocument === document);
+    const roots = own.filter(noteRoots);
+    const elements = own.filter((node) => node instanceof Element);
+    elements.forEach(noteListener);
+    return roots.length > 0 || elements.some((el) => !controlRole(el));
+  },
+};

@@ -1,0 +1,69 @@
+// Decides whether a modal or a cover blocks the page, and marks the items that are behind it.
+import { elementAt, holds, isShown, nearest, parentOf, rectOf } from "./dom.js";
+import { BLOCKED, IN_VIEW } from "./items.js";
+import { knownRoots } from "./watch.js";
+
+/** @import { Items } from "./items.js" */
+
+/** @param {Items} items @param {Element[]} covers positioned elements that fill the viewport */
+export function markBlocked(items, covers) {
+  const isFront = topLayerTest(items) ?? coverTest(items, covers);
+  if (!isFront) return false;
+  items.owners.forEach((owner, i) => (items.heads[i] = isFront(owner) ? items.heads[i] & ~BLOCKED : items.heads[i] | BLOCKED));
+  return true;
+}
+
+/** Makes a test of ancestry cost one step for each element, however many ask. @template T @param {(el: Element) => T | undefined} own @param {T} otherwise */
+function inherited(own, otherwise) {
+  /** @type {Map<Element, T>} */
+  const known = new Map();
+  /** @param {Element | null} el @returns {T} */
+  const resolve = (el) => {
+    if (!el) return otherwise;
+    if (!known.has(el)) known.set(el, own(el) ?? resolve(parentOf(el)));
+    return /** @type {T} */ (known.get(el));
+  };
+  return resolve;
+}
+
+/** @param {Items} items */
+function topLayerTest(items) {
+  const modals = [document, ...knownRoots].flatMap((root) => [...root.querySelectorAll("dialog:modal")]).filter(isShown);
+  if (!modals.length || !items.owners.length) return null;
+  // A modal's backdrop takes every hit that the modal itself does not.
+  const top = nearest(elementAt(1, 1), (el) => modals.includes(el)) ?? modals.at(-1);
+  return inherited((el) => el === top || undefined, false);
+}
+
+/** @param {Items} items @param {Element[]} covers */
+function coverTest(items, covers) {
+  const spots = covers.length ? [[0.5, 0.5], [0.06, 0.5], [0.94, 0.5], [0.5, 0.06], [0.5, 0.94]] : [];
+  const hits = spots.map(([x, y]) => elementAt(innerWidth * x, innerHeight * y));
+  const taken = hits.map((hit) => nearest(hit, (el) => covers.includes(el)));
+  const cover = taken.findLast((el) => el && taken.filter((other) => other === el).length > 1);
+  if (!cover) return null;
+
+  // Whatever floats, and is not around the cover, lies wholly above it or wholly below.
+  const layerOf = inherited((el) => {
+    if (el === cover) return el;
+    const { position, zIndex } = getComputedStyle(el);
+    const floats = position === "fixed" || position === "absolute" || (position !== "static" && zIndex !== "auto");
+    return floats && !holds(el, cover) ? el : undefined;
+  }, /** @type {Element | null} */ (null));
+  /** @type {Map<Element | null, boolean>} */
+  const above = new Map([[cover, true]]);
+  const inCover = inherited((el) => el === cover || undefined, false);
+  let blocksSomething = false;
+  items.owners.forEach((owner, i) => {
+    const layer = layerOf(owner);
+    if (!(items.heads[i] & IN_VIEW) || above.has(layer) || inCover(owner)) return;
+    const { x, y, width, height } = rectOf(owner);
+    const hit = elementAt(x + width / 2, y + height / 2);
+    if (!hit) return;
+    const front = layer ? layerOf(hit) === layer || holds(layer, hit) || getComputedStyle(owner).pointerEvents === "none" : !inCover(hit) && !layerOf(hit);
+    above.set(layer, front);
+    blocksSomething ||= !front;
+  });
+  if (!blocksSomething || above.get(null)) return null;
+  return inherited((el) => above.get(el), false);
+}

@@ -1,0 +1,142 @@
+// Accessible names, after the rules that Chrome follows, and clues for what has none.
+import { childrenOf, closest, plain, rootOf, squeeze } from "./dom.js";
+import { isSecret } from "./roles.js";
+
+const NAMED_BY_CONTENT = new Set(
+  "link button checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem gridcell".split(" "),
+);
+const ICON_FONT = /[\ue000-\uf8ff]/g;
+/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelIndexes = new Map();
+
+/** Labels are indexed once for each call into the page: `labels` searches the document for every field. */
+export const forgetLabels = () => labelIndexes.clear();
+
+/** @param {Element} el */
+export function labelsOf(el) {
+  const root = rootOf(el);
+  let index = labelIndexes.get(root);
+  if (!index) {
+    labelIndexes.set(root, (index = new Map()));
+    for (const label of root.querySelectorAll("label")) {
+      if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
+    }
+  }
+  return index.get(el) ?? [];
+}
+
+/** What CSS writes before or after an element. @param {Element} el @param {string} which */
+export function generatedText(el, which) {
+  const style = getComputedStyle(el, which);
+  const { content } = style;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  const strings = content.replace(/^.*["')] \/ (?=")|url\(".*?"\)/g, "").match(/"(?:\\.|[^"\\])*"/g) ?? [];
+  const text = strings.map((quoted) => quoted.slice(1, -1)).join("");
+  return text.replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1").replace(ICON_FONT, "");
+}
+
+/**
+ * @param {Element} el
+ * @param {Element} named the control that is being named, which adds nothing to its own name
+ * @param {{hidden?: boolean, generated?: boolean}} take whether undisplayed text and CSS text count
+ * @returns {string}
+ */
+function contentOf(el, named, take) {
+  let text = "";
+  for (const node of childrenOf(el)) {
+    if (node instanceof Text) text += node.data;
+    else if (node instanceof Element && node !== named) text += contribution(node, named, take);
+  }
+  return take.generated ? generatedText(el, "::before") + text + generatedText(el, "::after") : text;
+}
+
+/** @param {Element} node @param {Element} named @param {{hidden?: boolean, generated?: boolean}} take */
+function contribution(node, named, take) {
+  const el = plain(node);
+  const tag = el.localName;
+  if (tag === "script" || tag === "style" || tag === "noscript") return "";
+  const style = getComputedStyle(node);
+  const { display } = style;
+  if (!take.hidden && (display === "none" || el.ariaHidden === "true" || style.visibility !== "visible")) return "";
+  if (node instanceof HTMLSelectElement) return ` ${node.selectedOptions[0]?.label ?? ""} `;
+  if (node instanceof HTMLInputElement && !/checkbox|radio|file/.test(node.type)) {
+    return isSecret(node) ? " " : ` ${node.value} `;
+  }
+  const given = tag === "img" ? (el.ariaLabel ?? el.getAttribute("alt") ?? el.getAttribute("title")) : el.ariaLabel;
+  if (given?.trim()) return ` ${given} `;
+  if (tag === "svg") return ` ${el.querySelector("title,text")?.textContent ?? ""} `;
+  const text = contentOf(node, named, take);
+  return tag === "br" || (display !== "inline" && display !== "contents") ? ` ${text} ` : text;
+}
+
+/** A name that the author gave outright. @param {Element} node */
+export function givenName(node) {
+  const el = plain(node);
+  if (el.hasAttribute("aria-labelledby")) {
+    const parts = (el.ariaLabelledByElements ?? []).map(
+      (source) => source.ariaLabel ?? contentOf(source, node, { hidden: !plain(source).checkVisibility() }),
+    );
+    const name = squeeze(parts.join(" "));
+    if (name) return name;
+  }
+  const given = el.getAttribute("aria-label") ?? (el.localName === "img" ? el.getAttribute("alt") : null);
+  return given ? squeeze(given) : "";
+}
+
+/** The name that its labels, or its own content, give it. @param {Element} el @param {string} role */
+export function naturalName(el, role) {
+  const isField = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
+  if (isField || el instanceof HTMLButtonElement) {
+    const name = squeeze(labelsOf(el).map((label) => contentOf(label, el, {})).join(" "));
+    if (name) return name;
+  }
+  if (el instanceof HTMLInputElement && role === "button") {
+    return squeeze(el.alt || el.value || { submit: "Submit", image: "Submit", reset: "Reset" }[el.type] || "");
+  }
+  if (isField || !NAMED_BY_CONTENT.has(role)) return "";
+  // Asking for a pseudo-element's style is slow, and a link's seldom holds words.
+  const only = el.firstChild;
+  const quick = role === "link" && (only instanceof Text && !only.nextSibling ? only.data : contentOf(el, el, {}));
+  return squeeze((quick && quick.trim()) || contentOf(el, el, { generated: true }).replace(ICON_FONT, ""));
+}
+
+/** The name of last resort. @param {Element} node */
+export function hintedName(node) {
+  for (const attribute of ["title", "placeholder", "aria-placeholder", "data-placeholder", "alt"]) {
+    const hint = plain(node).getAttribute(attribute)?.trim();
+    if (hint) return squeeze(hint);
+  }
+  return "";
+}
+
+/** @param {Element} el @param {string} role */
+export const nameOf = (el, role) => givenName(el) || naturalName(el, role) || hintedName(el);
+
+/** The best word for an icon: a tooltip, its picture's name, its class, or where it leads. @param {Element} el */
+export function iconClue(el) {
+  const parts = [el, ...plain(el).querySelectorAll("*")].slice(0, 8).map(plain);
+  /** @param {...string} attributes */
+  const values = (...attributes) => parts.flatMap((part) => attributes.map((name) => part.getAttribute(name) ?? ""));
+  /** @param {string[]} texts @param {RegExp} pattern */
+  const picked = (texts, pattern) => texts.flatMap((text) => text.split(/\s+/)).map((text) => pattern.exec(text)?.[1]);
+  const clues = [
+    ...values("aria-label", "title", "alt", "data-tooltip", "data-title", "data-original-title", "data-icon", "icon"),
+    plain(el).textContent?.replace(ICON_FONT, ""),
+    ...picked(values("class"), /(?:icon|^fa|^bi|^mdi|^lucide|^ti)[-_]+(?!solid|regular|light|fw|lg|sm|only|b(?:utto|t)n)(.+)/i),
+    ...picked(values("xlink:href", "href").slice(2), /#(.+)/),
+    ...picked(values("src"), /^(?!data:).*?([^/]+)\.\w+(?:\?.*)?$/),
+    ...values("data-testid", "data-action", "name", "id"),
+    closest(el, "[title]")?.getAttribute("title"),
+    ...picked(values("href"), /([^/#?]+)\/?(?:[?#].*)?$/),
+    ...values("class").map((names) => names.trim().split(/\s+/).pop()),
+  ];
+  return squeeze(clues.find((clue) => clue?.trim()) ?? "").slice(0, 40);
+}
+
+/** A few words by which an error can name any element. @param {Element} node */
+export function sketch(node) {
+  const el = /** @type {HTMLElement} */ (plain(node));
+  const words = givenName(node) || squeeze(el.innerText ?? "") || hintedName(node);
+  const mark = el.id ? `#${el.id}` : el.classList[0] ? `.${el.classList[0]}` : "";
+  return `<${el.localName}${mark}>${words && ` "${words.slice(0, 80)}"`}`;
+}

@@ -1,0 +1,127 @@
+// Waits for what an action started, for only as long as there is evidence of more to come.
+//
+// Timers and frame callbacks are numbered per document, across worlds. So the number that one of
+// ours gets reveals whether the page has asked for any, without touching the page.
+import { changeListeners, changes, complaints, knownRoots, version, watchRoot } from "./watch.js";
+
+const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
+const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
+const LONGEST_TRANSITION_MS = 1500;
+const FRAME_LIMIT_MS = 100;
+const ours = { timers: 0, frames: 0 };
+/** The page's counts when the action began. For a new document, that was before all of them. */
+const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0 };
+
+/** @param {() => void} then @param {number} ms */
+export function later(then, ms) {
+  ours.timers++;
+  return setTimeout(then, ms);
+}
+
+function pageTimers() {
+  const id = later(() => {}, 0);
+  clearTimeout(id);
+  return id - ours.timers;
+}
+
+function pageFrames() {
+  const id = requestAnimationFrame(() => {});
+  cancelAnimationFrame(id);
+  return id - ++ours.frames;
+}
+
+/** Resolves after the tasks that are queued now. @returns {Promise<unknown>} */
+const nextTask = () => scheduler.postTask(() => {});
+
+/** Resolves after the next frame. A frame that is off screen may never get one. @returns {Promise<void>} */
+export function nextFrame() {
+  return new Promise((done) => {
+    const timer = later(done, FRAME_LIMIT_MS);
+    ours.frames++;
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      nextTask().then(() => done());
+    });
+  });
+}
+
+/** Resolves at the next change that is no clock's, or after `ms`. @param {number} ms @returns {Promise<boolean>} */
+export function nextChange(ms) {
+  return new Promise((done) => {
+    /** @param {boolean} changed */
+    const finish = (changed) => {
+      changeListeners.delete(listener);
+      clearTimeout(timer);
+      done(changed);
+    };
+    const listener = () => finish(true);
+    const timer = later(() => finish(false), ms);
+    changeListeners.add(listener);
+  });
+}
+
+/** Waits for a change that the last `settle` did not see. @param {number} ms */
+export const changeSinceSettling = (ms) => changes.count !== mark.settled || nextChange(ms);
+
+export const allAnimations = () => [document, ...knownRoots].flatMap((root) => root.getAnimations());
+
+/** Whether it is running, will end, and may move or reveal something. @param {Animation} animation */
+export function isTransition(animation) {
+  const cosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+  return animation.playState === "running" && !cosmetic && animation.timeline === document.timeline && timeLeft(animation) < Infinity;
+}
+
+/** @param {Animation} animation */
+const timeLeft = (animation) => Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+
+/** Marks the moment before input is sent. */
+export function beginAction() {
+  watchRoot(document);
+  version();
+  changes.acting = true;
+  changes.inputs++;
+  complaints.length = 0;
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()) });
+}
+
+/**
+ * @param {{quiet: number, debounce: number, limit: number, frames: number}} options how long a timer that
+ *   the page set is given to change something, how long if options are yet to appear, how long all may
+ *   take, and how many frames are owed in any case
+ */
+export async function settle({ quiet, debounce, limit, frames }) {
+  watchRoot(document);
+  changes.acting = true;
+  const began = performance.now();
+  const left = () => began + limit - performance.now();
+  for (let owed = frames; owed > 0; owed--) await nextFrame();
+  for (let idleFrames = 0, calm = 0; calm < 2 && left() > 0; ) {
+    const before = changes.count;
+    await nextTask();
+    const asked = pageFrames();
+    const transitions = allAnimations().filter((one) => !mark.animations.has(one) && isTransition(one) && timeLeft(one) < LONGEST_TRANSITION_MS);
+    if (asked > mark.frames && idleFrames++ < 2) {
+      mark.frames = asked;
+      await nextFrame();
+      calm = 0;
+    } else if (transitions.length) {
+      for (const one of transitions) mark.animations.add(one);
+      await Promise.race([Promise.allSettled(transitions.map((one) => one.finished)), new Promise((done) => later(() => done(0), left()))]);
+      await nextFrame();
+      calm = 0;
+    } else if (++calm === 2 && pageTimers() > mark.timers) {
+      const until = Math.max(Math.max(began, changes.at) + quiet, changes.grewAt > began ? 0 : began + debounce);
+      await nextChange(Math.min(until - performance.now(), left()));
+    }
+    if (changes.count !== before) idleFrames = calm = 0;
+  }
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count });
+  changes.acting = false;
+  return { complaints: complaints.splice(0) };
+}
+
+/** Whether the page shows that it is at work. */
+export function isBusy() {
+  const flagged = [...document.querySelectorAll("[aria-busy=true],[role=progressbar],progress")].some((el) => el.checkVisibility());
+  return flagged || allAnimations().some((one) => one.playState === "running") || performance.now() - changes.at < 500;
+}

@@ -1,0 +1,397 @@
+// Walks the flat tree once, in reading order, and lists what a person could see or use.
+import { aboveListener, describeControl, isInputProxy, listening, repeats } from "./controls.js";
+import { markBlocked } from "./cover.js";
+import { byId, closedRoots, elementAt, hasArea, holds, idOf, isShown, plain, squeeze } from "./dom.js";
+import { CELL, CONTROL, DEPTH_SHIFT, FRAME, GAP, HEADING_SHIFT, IMAGE, IN_SCOPE, IN_VIEW, PINNED, Items, KIND, LINE, SPACE, TEXT, TICKING, BLOCKED } from "./items.js";
+import { generatedText, givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
+import { ANY_CONTROL, isToggle, roleOf } from "./roles.js";
+import { Area, innerArea, pageArea, paneState } from "./areas.js";
+import { suspect } from "./shadows.js";
+import { startWalk, ticking, watchRoot } from "./watch.js";
+
+const SKIPPED = new Set("script style head template noscript defs symbol title desc metadata clipPath mask".split(" "));
+const OPAQUE = new Set("input select textarea video audio img progress meter iframe frame object embed".split(" "));
+const HEADINGS = new Map([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, level]));
+const ROWS = new Set("li tr article dialog row listitem alertdialog".split(" "));
+const LISTS = /^(html|body|main|ul|ol|table|tbody|form|nav|label)$/;
+const TALL_CELL = 200;
+
+/** What an element inherits from those around it. An element that changes any of it makes a copy. */
+class Setting {
+  flags = 0;
+  /** Where content can be seen or scrolled to; the same for absolutely positioned content. */
+  area = new Area(0, 0, 0, 0);
+  outerArea = this.area;
+  clipped = false;
+  flat = false;
+  ghost = false;
+  /** Text that a control's name already gives. */
+  muted = false;
+  inControl = false;
+  pointer = false;
+  inCell = false;
+  row = 0;
+  place = 0;
+  states = "";
+  details = false;
+
+  copy() {
+    const next = new Setting();
+    next.flags = this.flags;
+    next.area = this.area;
+    next.outerArea = this.outerArea;
+    next.clipped = this.clipped;
+    next.flat = this.flat;
+    next.ghost = this.ghost;
+    next.muted = this.muted;
+    next.inControl = this.inControl;
+    next.pointer = this.pointer;
+    next.inCell = this.inCell;
+    next.row = this.row;
+    next.place = this.place;
+    next.states = this.states;
+    next.details = this.details;
+    return next;
+  }
+}
+
+let items = new Items();
+let viewport = new Area(0, 0, 0, 0);
+let controlCount = 0;
+/** @type {Element | null} */
+let scope = null;
+/** Elements that get a ref whatever they are. @type {Set<Element>} */
+let pinned = new Set();
+/** Positioned elements that fill the viewport. @type {Element[]} */
+let covers = [];
+/** @type {HTMLInputElement[]} */
+let fileInputs = [];
+
+/** @param {{scope: number | null, pinned: number[], details: boolean}} options */
+export function walk(options) {
+  const version = startWalk();
+  items = new Items();
+  viewport = new Area(0, 0, innerWidth, innerHeight);
+  scope = options.scope ? byId(options.scope) : null;
+  pinned = new Set(options.pinned.map(byId));
+  covers = [];
+  fileInputs = [.../** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[type=file]"))];
+  const setting = new Setting();
+  setting.area = setting.outerArea = pageArea(viewport);
+  setting.details = options.details;
+  if (document.documentElement) visit(document.documentElement, 1, setting);
+  const modal = markBlocked(items, covers);
+  const wire = items.encode();
+  items = new Items();
+  return { items: wire, version, modal };
+}
+
+/** @param {HTMLElement} node @param {number} depth @param {Setting} outer */
+function visit(node, depth, outer) {
+  const el = plain(node);
+  const tag = el.localName;
+  if (SKIPPED.has(tag)) return;
+  const style = getComputedStyle(node);
+  const { display } = style;
+  if (display === "none" || display === "") return addHiddenFileInputs(node, depth, outer);
+  if (tag === "br") return items.separate(outer.inCell ? SPACE : LINE);
+
+  const attributed = el.hasAttributes();
+  const boxed = display !== "inline" && display !== "contents";
+  let role = attributed || tag.length > 4 ? roleOf(el, tag) : "";
+  const given = attributed && !role ? el.getAttribute("role") : null;
+  const opaque = OPAQUE.has(tag);
+  const setting = outer.copy();
+  if (node === scope) setting.flags |= IN_SCOPE;
+  if (attributed && !role) {
+    if (el.inert) setting.flags |= BLOCKED;
+    if (el.getAttribute("hidden") === "until-found") return;
+  }
+
+  let height = 0;
+  if (boxed || opaque || tag === "svg") {
+    const rect = el.getBoundingClientRect();
+    height = rect.height;
+    if (enterBox(node, tag, style, rect, setting, !!role) && !role && !opaque) {
+      const state = paneState(el);
+      if (state) addControl(node, "pane", givenName(node), depth, setting, state);
+    }
+  }
+  if (style.opacity === "0" && !el.getAnimations().length) {
+    setting.ghost = true;
+    // A closed menu or tooltip, unlike a section that waits to fade in, lets clicks through.
+    if (style.pointerEvents === "none" && style.position !== "static") setting.flags |= IN_VIEW;
+  }
+
+  const isCell = display === "table-cell" || (!!given && /cell$|header$/.test(given)) || role === "gridcell";
+  const gap = isCell ? 0 : !boxed ? 0 : display.startsWith("inline") || outer.inCell ? SPACE : LINE;
+  const level = HEADINGS.get(tag) ?? (given === "heading" ? Math.min(Number(el.ariaLevel) || 2, 6) : 0);
+  if (level) setting.flags |= level << HEADING_SHIFT;
+  if (gap) {
+    items.separate(gap);
+    items.open = false;
+  }
+  const start = items.heads.length;
+  if (isCell) {
+    setting.inCell = height < TALL_CELL;
+    items.separate(setting.inCell ? CELL : LINE);
+  } else if (tag === "table") {
+    setting.inCell = false;
+    items.separate(LINE);
+  }
+  if (boxed && !role) placeWithin(el, given ?? tag, depth, setting);
+
+  let descend = !opaque;
+  let candidate = false;
+  if (!role && tag === "label") role = visitLabel(/** @type {HTMLLabelElement} */ (node), depth, setting);
+  else if (role) descend = visitControl(node, role, style, depth, setting) && descend;
+  else {
+    const pointer = !outer.inControl && style.cursor === "pointer";
+    candidate = (pointer && !outer.pointer) || listening.has(node) || (attributed && el.getAttribute("draggable") === "true");
+    setting.pointer = pointer;
+    if (!descend || tag === "svg" || given === "img") visitEmbedded(node, tag, style, depth, setting);
+  }
+
+  const controlsBefore = controlCount;
+  if (descend) visitChildren(node, tag, style, depth, setting, height);
+  if (pinned.size && pinned.has(node) && !role) addClickable(node, tag, start, depth, setting);
+  else if (candidate && isUsable(node, style, setting)) {
+    const nested = controlCount > controlsBefore;
+    if (setting.pointer && !outer.pointer ? !wrapsOneControl(start) && depth > 2 : !delegates(el, tag, start, nested)) {
+      addClickable(node, tag, start, depth, setting);
+    }
+  }
+
+  if (isCell && items.heads.length === start && setting.inCell && el.nextElementSibling && !setting.clipped) {
+    items.add(setting.flags, "", node, depth);
+  }
+  if (isCell && !setting.inCell) items.separate(LINE);
+  else if (gap) items.separate(gap);
+  if (boxed) items.open = false;
+}
+
+/**
+ * Settles whether a box can be seen and where its content can. Returns whether it clips that content.
+ * @param {HTMLElement} node @param {string} tag @param {CSSStyleDeclaration} style @param {DOMRect} rect
+ * @param {Setting} setting @param {boolean} isControl
+ */
+function enterBox(node, tag, style, rect, setting, isControl) {
+  const { position } = style;
+  const floating = position === "absolute" || position === "fixed";
+  if (floating) {
+    setting.area = position === "fixed" && !plain(node).offsetParent ? viewport : setting.outerArea;
+    if (rect.width >= viewport.right * 0.9 && rect.height >= viewport.bottom * 0.9) covers.push(node);
+    if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) setting.area = new Area(0, 0, 0, 0);
+  }
+  if (position === "fixed" || position === "sticky") setting.flags |= PINNED;
+  setting.clipped = !setting.area.reaches(rect);
+  setting.flat = rect.width <= 1 || rect.height <= 1;
+  setting.flags = setting.area.shows(rect, viewport) ? setting.flags | IN_VIEW : setting.flags & ~IN_VIEW;
+  const clips = (setting.flat || !isControl) && tag !== "html" && style.overflow !== "visible" && !ownsViewport(tag);
+  if (clips || (setting.flat && style.contentVisibility === "hidden")) {
+    setting.area = innerArea(plain(node), style, rect, setting.area);
+    setting.clipped ||= setting.flat;
+  }
+  if (position !== "static") setting.outerArea = setting.area;
+  return clips && !setting.clipped && /auto|scroll/.test(style.overflow) && style.visibility === "visible";
+}
+
+/** The body's overflow is the viewport's, unless the root has its own. @param {string} tag */
+const ownsViewport = (tag) => tag === "body" && getComputedStyle(document.documentElement).overflow === "visible";
+
+/** Notes the row and the place that controls within this box are in. @param {HTMLElement} el @param {string} kind @param {number} depth @param {Setting} setting */
+function placeWithin(el, kind, depth, setting) {
+  if (ROWS.has(kind) || (kind === "div" && repeats(el))) setting.row = depth;
+  // An id with a digit in it may be made anew at each render.
+  const { id } = el;
+  const label = id && !/\d/.test(id) ? id : kind === "div" ? "" : kind;
+  for (let i = 0; i < label.length; i++) setting.place = (setting.place * 31 + label.charCodeAt(i)) & 0xfffff;
+}
+
+/** @param {HTMLElement} node @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting @param {number} height */
+function visitChildren(node, tag, style, depth, setting, height) {
+  const el = plain(node);
+  const shadow = el.shadowRoot ?? closedRoots.get(node);
+  if (shadow) watchRoot(shadow);
+  const assigned = tag === "slot" && node instanceof HTMLSlotElement ? node.assignedNodes() : null;
+  const folded = tag === "details" && !el.hasAttribute("open");
+  /** @type {Node | null | undefined} */
+  let child = assigned?.[0] ?? (shadow ?? el).firstChild;
+  if (!shadow) suspect(node, tag, !child && height > 0);
+  if (!child && !setting.muted && tag !== "td" && el.hasAttribute("class") && el.offsetWidth > 4 && style.backgroundImage === "none") {
+    const text = squeeze(generatedText(node, "::before") + generatedText(node, "::after"));
+    if (/[\p{L}\p{N}]/u.test(text) && isLegible(style, setting)) items.addText(setting.flags, text, node, depth);
+  }
+  /** @type {boolean | undefined} */
+  let legible;
+  for (let i = 1; child; child = assigned?.length ? assigned[i++] : plain(child).nextSibling) {
+    if (child instanceof Element) {
+      if (!folded || child.localName === "summary") visit(/** @type {HTMLElement} */ (child), depth + 1, setting);
+      if (items.shared > depth) items.shared = depth;
+    } else if (child instanceof Text && !folded) {
+      const { data } = child;
+      const blank = !/\S/.test(data);
+      if (blank && !(data.includes("\n") && items.gap < LINE && items.heads.length)) items.separate(data ? SPACE : 0);
+      else if (blank) items.separate(keepsLines(style) && !setting.inCell ? LINE : SPACE);
+      else if ((legible ??= isLegible(style, setting)) && (!setting.flat || hasArea(child))) addText(data, node, style, depth, setting);
+    }
+  }
+}
+
+/** @param {CSSStyleDeclaration} style */
+const keepsLines = (style) => style.getPropertyValue("white-space-collapse") !== "collapse";
+
+/** @param {Setting} setting */
+const isSeen = (setting) => !setting.clipped && !(setting.ghost && setting.flags & IN_VIEW);
+
+/** @param {CSSStyleDeclaration} style @param {Setting} setting */
+const isLegible = (style, setting) => !setting.muted && isSeen(setting) && style.visibility === "visible" && style.fontSize !== "0px";
+
+/** @param {string} data @param {Element} owner @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
+function addText(data, owner, style, depth, setting) {
+  const flags = ticking.has(owner) ? setting.flags | TICKING : setting.flags;
+  const preformatted = data.includes("\n") && !setting.inCell && keepsLines(style);
+  let first = true;
+  for (const line of preformatted ? data.split("\n") : [data]) {
+    if (!first) items.separate(LINE);
+    first = false;
+    const spaced = /\s\s|[^\S ]/.test(line) ? line.replace(/\s+/g, " ") : line;
+    const text = spaced.trim();
+    const indent = preformatted && items.gap === LINE ? line.replaceAll("\t", "    ").match(/^ */)?.[0] : "";
+    if (spaced.startsWith(" ")) items.separate(SPACE);
+    if (text || indent) items.addText(flags, indent + text, owner, depth);
+    if (text && spaced.endsWith(" ")) items.separate(SPACE);
+  }
+}
+
+/** Frames, pictures and gauges. @param {HTMLElement} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
+function visitEmbedded(el, tag, style, depth, setting) {
+  if (!isSeen(setting) || setting.flat || style.visibility !== "visible") return;
+  if (tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed") {
+    items.separate(LINE);
+    items.add(setting.flags | FRAME, `${givenName(el) || hintedName(el)}\t${idOf(el)}`, el, depth);
+    items.separate(LINE);
+    controlCount++;
+  } else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) {
+    items.add(setting.flags | IMAGE, `${tag} ${el.value} of ${el.max}`, el, depth);
+  } else if (!setting.muted) {
+    const name = givenName(el) || (tag === "svg" ? squeeze(el.querySelector(":scope>title")?.textContent ?? "") : "");
+    if (name) items.add(setting.flags | IMAGE, name, el, depth);
+  }
+}
+
+/** Whether a person could point at it. @param {HTMLElement} node @param {CSSStyleDeclaration} style @param {Setting} setting */
+function isUsable(node, style, setting) {
+  if (setting.clipped || style.visibility !== "visible") return false;
+  const { x, y, width, height } = plain(node).getBoundingClientRect();
+  if (width <= 1 || height <= 1) return isShown(node) && hasArea(node);
+  return isSeen(setting) || holds(node, elementAt(x + width / 2, y + height / 2));
+}
+
+/**
+ * A label speaks through its control's name, and stands in for a checkbox that is hidden.
+ * @param {HTMLLabelElement} label @param {number} depth @param {Setting} setting
+ */
+function visitLabel(label, depth, setting) {
+  const { control } = label;
+  if (!control) return "";
+  const standsIn = isToggle(control) && (labelsOf(control).find(isShown) ?? null) === label;
+  if (standsIn && isSeen(setting) && !isDrawn(control)) {
+    addControl(control, roleOf(control, "input"), givenName(control) || naturalName(control, "") || iconClue(label), depth, setting, "");
+  }
+  setting.muted ||= (standsIn || control.checkVisibility({ visibilityProperty: true })) && !givenName(control);
+  setting.inControl = true;
+  return "label";
+}
+
+/** @param {HTMLElement} el */
+function isDrawn(el) {
+  const { width, height, right } = el.getBoundingClientRect();
+  const style = getComputedStyle(el);
+  const cut = style.clip !== "auto" || style.clipPath !== "none";
+  return width > 1 && height > 1 && right + scrollX > 0 && !cut && style.opacity !== "0" && style.visibility === "visible";
+}
+
+/**
+ * Lists a control. Returns whether what it holds has more to show.
+ * @param {HTMLElement} node @param {string} role @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting
+ */
+function visitControl(node, role, style, depth, setting) {
+  const el = plain(node);
+  if (role !== "link" && isToggle(node) && !isDrawn(node) && labelsOf(node).some(isShown)) return false;
+  const typed = role === "textbox" || role === "combobox" || role === "searchbox";
+  const usable = role === "file" || isUsable(node, style, setting) || (typed && style.visibility === "visible" && isInputProxy(node));
+  if (!usable) return true;
+  const given = givenName(node);
+  const natural = given ? "" : naturalName(node, role);
+  const nameless = !given && !natural;
+  const clued = nameless && !typed && !(node instanceof HTMLInputElement && role !== "button") && role !== "listbox";
+  addControl(node, role, given || natural || hintedName(node) || (clued ? iconClue(node) : ""), depth, setting, "");
+  const nests = !!el.firstElementChild && (aboveListener.has(node) || !!el.querySelector(ANY_CONTROL));
+  if (typed && (el.isContentEditable || !nests)) return false;
+  setting.inControl = role !== "listbox";
+  setting.muted = !!natural || (!!given && given.toLowerCase().includes(squeeze(el.textContent ?? "").toLowerCase()));
+  if (role === "treeitem") setting.row = depth;
+  return nests || !setting.muted || role === "listbox" || !!el.shadowRoot;
+}
+
+/** @param {HTMLElement} node @param {string} role @param {string} name @param {number} depth @param {Setting} setting @param {string} state */
+function addControl(node, role, name, depth, setting, state) {
+  setting.states = state;
+  const flags = ticking.has(node) ? setting.flags | TICKING : setting.flags;
+  if (role === "pane") items.separate(LINE);
+  items.add(flags | CONTROL, describeControl(node, role, name, setting), node, depth);
+  setting.states = "";
+  if (role !== "pane") controlCount++;
+}
+
+/** @param {HTMLElement} node @param {number} depth @param {Setting} setting */
+function addHiddenFileInputs(node, depth, setting) {
+  const hidden = node instanceof HTMLInputElement && node.type === "file" ? [node] : fileInputs.filter((input) => plain(node).contains(input));
+  for (const input of hidden) {
+    if (input !== node && plain(node).textContent?.trim() && !labelsOf(input).some(isShown)) continue;
+    addControl(input, "file", givenName(input) || naturalName(input, "file") || hintedName(input) || input.name, depth, setting, " hidden");
+  }
+}
+
+/** @param {number} start */
+const wrapsOneControl = (start) => items.heads.length === start + 1 && (items.heads[start] & KIND) === CONTROL;
+
+/**
+ * Whether its listener is there for what it holds, and not for itself.
+ * @param {HTMLElement} el @param {string} tag @param {number} start @param {boolean} nested
+ */
+function delegates(el, tag, start, nested) {
+  if (tag === "canvas") return false;
+  if (LISTS.test(tag) || wrapsOneControl(start)) return true;
+  const peer = [el.nextElementSibling, el.previousElementSibling].some((other) => other?.localName === tag && listening.has(other));
+  if (peer || el.draggable) return items.heads.length - start > 40;
+  const first = el.firstElementChild;
+  const list = !!first && (/^(ul|ol|table)$/.test(first.localName) || (el.childElementCount > 2 && repeats(plain(first))));
+  return nested || list || items.heads.length - start > 4 || el.offsetHeight * el.offsetWidth > (viewport.right * viewport.bottom) / 2;
+}
+
+/**
+ * Turns what was listed from `start` into a control, named by its first words.
+ * @param {HTMLElement} node @param {string} tag @param {number} start @param {number} depth @param {Setting} setting
+ */
+function addClickable(node, tag, start, depth, setting) {
+  const { heads, bodies } = items;
+  const given = givenName(node);
+  let end = start;
+  /** @param {number} at */
+  const isWords = (at) => at < heads.length && [TEXT, IMAGE].includes(heads[at] & KIND) && (at === start || (heads[at] & GAP) <= SPACE);
+  while (isWords(end)) end++;
+  const words = squeeze(bodies.slice(start, end).join(" "));
+  const role = tag === "canvas" ? tag : plain(node).getAttribute("draggable") === "true" ? "draggable" : "clickable";
+  const name = given || words || hintedName(node) || (heads.length > start ? "" : iconClue(node));
+  const body = describeControl(node, role, name, setting);
+  if (heads.length === start) items.add(setting.flags | CONTROL, body, node, depth);
+  else {
+    const head = (heads[start] & ~KIND) | CONTROL;
+    if (name.includes(words) && end > start) items.remove(start, end - start);
+    else heads[start] = (heads[start] & ((1 << DEPTH_SHIFT) - 1) & ~GAP) | SPACE | (depth << DEPTH_SHIFT);
+    items.insert(start, head, body, node);
+  }
+  controlCount++;
+}

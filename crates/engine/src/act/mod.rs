@@ -1,0 +1,301 @@
+//! The one action pipeline: resolve, wait until usable, act, verify, settle, describe.
+//!
+//! [`Page::ready`] is the first two steps and [`Page::act`] the last two. Each action adds the middle.
+
+mod drag;
+mod fill;
+mod held;
+mod keyboard;
+mod keys;
+mod pointer;
+mod scroll;
+mod select;
+mod upload;
+
+pub use drag::Place;
+pub use fill::Filled;
+pub use keyboard::Typing;
+pub use keys::{Chord, modifiers};
+pub use pointer::Click;
+pub use scroll::{Scroll, Scrolled};
+pub use select::Choice;
+
+use crate::document::Element;
+use crate::locate::POLL;
+use crate::look::Focus;
+use crate::settle::Expect;
+use crate::view::escape::{prose, quoted};
+use crate::{Code, Error, Page, Report, Result, Target};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::{cell::Cell, cell::RefCell, time::Duration};
+use tabwire_cdp::Link;
+use tokio::time::Instant;
+
+/// How long an element is given to become usable, unless the page is visibly working.
+const USABLE_LIMIT: Duration = Duration::from_secs(3);
+
+/// What came of an action.
+pub struct Outcome<T> {
+    /// `None` if a dialog or a navigation came before the action could tell.
+    pub result: Option<T>,
+    /// What it worked on: `r4 button "Save"`.
+    pub subject: String,
+    pub report: Report,
+}
+
+/// What an action needs of its element.
+#[derive(Clone, Serialize)]
+struct Needs {
+    /// Which element it works on, given the target: a key of `SUBJECTS` in `page/agent.js`.
+    subject: &'static str,
+    enabled: bool,
+    still: bool,
+    /// Whether a point must hit it.
+    pointed: bool,
+    /// Whether pointer events are checked as they land.
+    guard: bool,
+    /// The point, from its top left corner.
+    at: Option<[f64; 2]>,
+}
+
+impl Needs {
+    const POINTER: Self = Self { subject: "itself", enabled: true, still: true, pointed: true, guard: true, at: None };
+    const FIELD: Self = Self { subject: "field", guard: false, still: false, ..Self::POINTER };
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// Whether something was scrolled to reach it.
+    #[serde(default)]
+    scrolled: bool,
+}
+
+/// An element that is ready for input.
+struct Subject {
+    element: Element,
+    role: String,
+    label: String,
+    /// Where to send pointer input, and the point in its coordinates. Input for a frame in another
+    /// process goes straight to it: sent to the page, it can be misrouted after a scroll.
+    link: Link,
+    point: Point,
+    /// The same point in the main frame.
+    on_screen: Point,
+}
+
+#[derive(Deserialize)]
+struct Prepared {
+    id: u32,
+    role: String,
+    name: String,
+    version: u64,
+    point: Option<Point>,
+}
+
+/// One action under way.
+struct Action<'a> {
+    page: &'a Page,
+    sent: Cell<bool>,
+    subject: RefCell<String>,
+    /// What is still to be waited for once the action's own step is over.
+    expect: RefCell<Expect>,
+    settled: Cell<bool>,
+}
+
+impl Page {
+    /// Runs an action's own step, then settles and describes. An error says whether input was sent.
+    async fn act<T>(&self, step: impl AsyncFnOnce(&Action) -> Result<T>) -> Result<Outcome<T>> {
+        self.tab.sight.borrow_mut().acted.clear();
+        let action = Action {
+            page: self,
+            sent: Cell::new(false),
+            subject: RefCell::default(),
+            expect: RefCell::default(),
+            settled: Cell::new(false),
+        };
+        let concluded = async {
+            // What interrupts an action after its input has gone in is the action's result.
+            let interrupts = |error: &Error| {
+                action.sent.get() && matches!(error.code, Code::DialogOpen | Code::TabClosed | Code::Navigated)
+            };
+            let result = match step(&action).await {
+                Ok(result) => Some(result),
+                Err(error) if interrupts(&error) => None,
+                Err(error) => return Err(error.about(&action.subject.borrow())),
+            };
+            let expect = action.expect.take();
+            let report = match action.settled.get() && result.is_some() {
+                true => self.report_after(Ok(()), &expect).await?,
+                false => self.conclude(&expect).await?,
+            };
+            Ok(Outcome { result, subject: action.subject.take(), report })
+        };
+        concluded.await.map_err(|error| Error { sent: Some(action.sent.get()), ..error })
+    }
+}
+
+impl Action<'_> {
+    /// Marks the moment before input is sent.
+    fn begin(&self) {
+        if !self.sent.replace(true) {
+            self.page.begin_action();
+        }
+        self.settled.set(false);
+    }
+
+    async fn ask<T: serde::de::DeserializeOwned>(
+        &self,
+        subject: &Subject,
+        operation: &str,
+        mut args: Vec<serde_json::Value>,
+    ) -> Result<T> {
+        args.insert(0, subject.element.id.into());
+        self.page.ask(&subject.element.document, operation, args.into()).await
+    }
+
+    /// Waits for all that the input so far has started.
+    async fn settle(&self) -> Result<Option<crate::settle::Landing>> {
+        let expect = self.expect.borrow().clone();
+        self.expect.borrow_mut().commit = None;
+        let landing = self.page.settle(&expect).await?;
+        self.settled.set(true);
+        Ok(landing)
+    }
+
+    /// Resolves a target and waits until its element is usable.
+    async fn ready(&self, target: &Target, needs: &Needs) -> Result<Subject> {
+        let page = self.page;
+        let patience = Instant::now() + page.limits.patience;
+        let mut matched = None;
+        let mut fresh = false;
+        loop {
+            self.subject.replace(prose(&target.to_string()));
+            let element = match page.locate(target, patience).await {
+                Err(error) if error.code == Code::StaleRef && !std::mem::replace(&mut fresh, true) => {
+                    page.look(&Focus::default()).await?;
+                    continue;
+                }
+                // Its message is complete.
+                Err(error) => return Err(error).inspect_err(|_| drop(self.subject.take())),
+                Ok(element) => element,
+            };
+            let since = *matched.get_or_insert_with(Instant::now);
+            let error = match self.prepare(target, element.clone(), needs).await {
+                Ok(Some(subject)) => return Ok(subject),
+                Ok(None) => Error::new(Code::Unstable, "keeps being replaced"),
+                Err(error) => error,
+            };
+            let waited = since.elapsed();
+            match (error.code, target) {
+                (Code::StaleRef | Code::Navigated, Target::Ref(number)) => {
+                    page.look(&Focus::default()).await?;
+                    if !page.is_listed(*number) || waited > USABLE_LIMIT {
+                        page.locate_ref(*number)?;
+                        return Err(page.dead_ref(*number));
+                    }
+                }
+                (
+                    Code::StaleRef
+                    | Code::Navigated
+                    | Code::NotVisible
+                    | Code::Disabled
+                    | Code::Unstable
+                    | Code::Covered,
+                    _,
+                ) => {
+                    let is_busy = async || {
+                        page.tab.requests.borrow().is_awaiting()
+                            || page.ask(&element.document, "isBusy", json!([])).await.unwrap_or(false)
+                    };
+                    // A selector may yet come to match something that is shown.
+                    let awaits_match = error.code == Code::NotVisible && !matches!(target, Target::Ref(_));
+                    if waited >= page.limits.patience || waited >= USABLE_LIMIT && !awaits_match && !is_busy().await {
+                        return Err(error);
+                    }
+                    page.next_change(Instant::now() + POLL / 2).await?;
+                    if matches!(target, Target::Ref(_)) && error.code == Code::NotVisible {
+                        page.look(&Focus::default()).await?;
+                    }
+                }
+                _ => return Err(error),
+            }
+        }
+    }
+
+    /// One attempt. `None` if the target turns out to mean another element by now.
+    async fn prepare(&self, target: &Target, element: Element, needs: &Needs) -> Result<Option<Subject>> {
+        let page = self.page;
+        let document = element.document.clone();
+        let prepared: Prepared = page.ask(&document, "prepare", json!([element.id, needs])).await?;
+        let changed = document.walked.get() != Some(prepared.version);
+        match target {
+            // The element may have been given to another row since it was last seen.
+            Target::Ref(number) if changed || !page.is_listed(*number) => {
+                page.look(&Focus { pinned: vec![element.key()], ..Focus::default() }).await?;
+                if page.locate_ref(*number)?.key() != element.key() {
+                    return Ok(None);
+                }
+                if !page.is_listed(*number) && prepared.point.is_some() {
+                    return Err(Error::new(Code::NotVisible, "is not visible"));
+                }
+            }
+            Target::Named { .. } if changed => {
+                if page.matches(target).await?.shown.iter().all(|found| found.key() != element.key()) {
+                    return Ok(None);
+                }
+            }
+            _ => {}
+        }
+
+        let mut point = prepared.point.unwrap_or_default();
+        let (mut on_screen, mut inner) = (point, document.clone());
+        while let Some(owner) = inner.parent.clone().filter(|_| prepared.point.is_some()) {
+            on_screen = page.ask(&owner.document, "aimThrough", json!([owner.id, on_screen.x, on_screen.y])).await?;
+            if owner.document.link.session() == document.link.session() {
+                point = on_screen;
+            }
+            inner = owner.document;
+        }
+        let subject = Element { document: document.clone(), id: prepared.id };
+        let mut sight = page.tab.sight.borrow_mut();
+        sight.acted.extend([element.key(), subject.key()]);
+        let known = sight.latest.controls().find(|(.., control)| control.key == subject.key());
+        let number = known
+            .and_then(|(.., control)| sight.refs.number_of(control.identity))
+            .map_or(String::new(), |number| format!("r{number} "));
+        let label = match (known, &*prepared.role) {
+            (Some((_, item, control)), _) => format!("{number}{} {}", control.role, quoted(&item.text, 60)),
+            (None, "") => prose(&prepared.name),
+            (None, role) => format!("{role} {}", quoted(&prepared.name, 60)),
+        };
+        self.subject.replace(label.clone());
+        self.expect.borrow_mut().document = Some(document.clone());
+        Ok(Some(Subject {
+            element: subject,
+            role: prepared.role,
+            label,
+            link: document.link.clone(),
+            point,
+            on_screen,
+        }))
+    }
+
+    /// Readies an element that the action found for itself.
+    async fn ready_element(&self, element: &Element, needs: &Needs) -> Result<Subject> {
+        let limit = Instant::now() + USABLE_LIMIT;
+        loop {
+            match self.prepare(&Target::Css(String::new()), element.clone(), needs).await {
+                Err(error)
+                    if matches!(error.code, Code::Unstable | Code::Covered | Code::NotVisible)
+                        && Instant::now() < limit =>
+                {
+                    self.page.next_change(limit).await?
+                }
+                ready => return ready?.ok_or_else(Error::navigated),
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Starts a Chrome process, and explains a start that fails.
+
+use super::{Options, find_chrome};
+use crate::platform::{self, ChromeLock};
+use crate::view::escape::clipped;
+use crate::{Code, Error, Folders, Result};
+use std::{collections::VecDeque, path::Path, process::Stdio, rc::Rc, time::Duration};
+use tabwire_cdp::Connection;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use tokio::task::{JoinHandle, spawn_local};
+use tokio::time::{Instant, sleep};
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    // Together these keep session cookies across a restart, and open no window of their own.
+    "--restore-last-session",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
+    "--disable-search-engine-choice-screen",
+    // `navigator.webdriver` is true over a pipe without the first, and the second hides its warning bar.
+    "--disable-blink-features=AutomationControlled",
+    "--test-type",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-domain-reliability",
+    "--disable-breakpad",
+    "--disable-auto-reload",
+    "--disable-back-forward-cache",
+    "--disable-hang-monitor",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--enable-aggressive-domstorage-flushing",
+    "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,\
+     SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,\
+     NetworkTimeServiceQuerying,Prerender2,PaintHolding",
+];
+/// A profile of tabwire's own depends on no keyring, so it opens the same from any shell.
+const OWN_PROFILE_FLAGS: &[&str] = &[
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-extensions",
+    "--disable-default-apps",
+    "--disable-component-extensions-with-background-pages",
+];
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--window-size=1280,720",
+    "--screen-info={1920x1080}",
+    "--enable-unsafe-swiftshader",
+    // Without a mouse, pages that ask `(hover: hover)` would leave out their hover menus.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+/// How long the Chrome of a killed daemon is given to finish closing.
+const HANDOVER: Duration = Duration::from_secs(5);
+
+pub struct Process {
+    pub child: Child,
+    pub connection: Rc<Connection>,
+    /// Whether the Chrome before it was cut off before it could save.
+    pub after_crash: bool,
+    last_words: JoinHandle<VecDeque<String>>,
+}
+
+pub async fn launch(options: &Options, folders: &Folders) -> Result<Process> {
+    let executable = find_chrome(options.executable.as_deref())?;
+    let data = match &options.user_data_dir {
+        Some(folder) if !folder.is_dir() => {
+            let message = format!("Chrome user data dir does not exist: {}", folder.display());
+            return Err(Error::new(Code::LaunchFailed, message)
+                .hint("give --user-data-dir a folder that exists, or use --skill-profile"));
+        }
+        Some(folder) => folder.clone(),
+        None if options.user_profile == Some(true) => {
+            let error = Error::new(
+                Code::LaunchFailed,
+                "--user-profile needs --user-data-dir: Chrome refuses to be driven on its own folder",
+            );
+            return Err(
+                error.hint("give --user-data-dir a copy of the profile, or attach to a running Chrome with --cdp")
+            );
+        }
+        None => folders.made("chrome")?,
+    };
+    check_machine(options)?;
+    let after_crash = wait_until_free(&data, options.user_data_dir.is_none()).await? == ChromeLock::Abandoned;
+
+    let mut command = Command::new(&executable);
+    command.args(FLAGS).arg(format!("--user-data-dir={}", data.display()));
+    command.args(if options.user_data_dir.is_none() { OWN_PROFILE_FLAGS } else { &[] });
+    command.args(if options.headed == Some(true) { &["--window-size=1280,860"] } else { HEADLESS_FLAGS });
+    command.args(options.profile_directory.iter().map(|name| format!("--profile-directory={name}")));
+    command.args(options.debug_port.map(|port| format!("--remote-debugging-port={port}")));
+    command.args((options.no_sandbox == Some(true)).then_some("--no-sandbox"));
+    command.args(std::env::var("TABWIRE_TUNE").unwrap_or_default().split_whitespace());
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let (mut child, reader, writer) = platform::spawn_with_pipe(command)
+        .map_err(|error| Error::new(Code::NoBrowser, format!("cannot run {}: {error}", executable.display())))?;
+    let mut complaints = BufReader::new(child.stderr.take().expect("piped above")).split(b'\n');
+    let last_words = spawn_local(async move {
+        let mut last = VecDeque::new();
+        while let Ok(Some(line)) = complaints.next_segment().await {
+            last.push_back(clipped(&String::from_utf8_lossy(&line), 300));
+            last.drain(..last.len().saturating_sub(40));
+        }
+        last
+    });
+    Ok(Process { child, connection: Connection::over_pipe(reader, writer), after_crash, last_words })
+}
+
+fn check_machine(options: &Options) -> Result<()> {
+    if options.headed == Some(true) && !platform::has_display() {
+        return Err(Error::new(Code::LaunchFailed, "--headed needs a display, and DISPLAY is not set")
+            .hint("leave out --headed, or run under Xvfb"));
+    }
+    if let Some(port) = options.debug_port
+        && let Err(error) = std::net::TcpListener::bind(("127.0.0.1", port))
+    {
+        let message = format!("port {port} is in use by another process ({error})");
+        return Err(Error::new(Code::LaunchFailed, message)
+            .hint("choose another --debug-port (NODRIVER_SKILL_PORT), or leave it out"));
+    }
+    Ok(())
+}
+
+async fn wait_until_free(data: &Path, own: bool) -> Result<ChromeLock> {
+    let limit = Instant::now() + if own { HANDOVER } else { HANDOVER / 5 };
+    loop {
+        match platform::chrome_lock(data) {
+            ChromeLock::Held if Instant::now() < limit => sleep(Duration::from_millis(10)).await,
+            ChromeLock::Held => {
+                let message = format!("another Chrome is using the profile in {}", data.display());
+                return Err(Error::new(Code::Conflict, message).hint("close that Chrome, or attach to it with --cdp"));
+            }
+            free => return Ok(free),
+        }
+    }
+}
+
+impl Process {
+    /// Ends a Chrome that never answered, and says why from what it printed.
+    pub async fn failure(mut self) -> Error {
+        platform::kill_group(&self.child);
+        let status = self.child.wait().await.map_or_else(|error| error.to_string(), |status| status.to_string());
+        let lines = tokio::time::timeout(Duration::from_secs(1), self.last_words)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        lines.iter().for_each(|line| eprintln!("chrome: {line}"));
+        let about = |word: &str| lines.iter().find(|line| line.to_lowercase().contains(word));
+        if about("sandbox").is_some() {
+            let hint = "allow unprivileged user namespaces or install chromium-sandbox; in a container that cannot, pass --no-sandbox";
+            return Error::new(Code::LaunchFailed, "Chrome's sandbox cannot start on this machine").hint(hint);
+        }
+        let why =
+            about("display").or(about("fatal")).or(lines.back()).map_or(String::new(), |line| format!(": {line}"));
+        Error::new(Code::LaunchFailed, format!("Chrome did not start ({status}){why}"))
+    }
+}

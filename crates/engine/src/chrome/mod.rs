@@ -1,0 +1,14 @@
+//! Finding, starting and ending Chrome, and what belongs to the browser as a whole.
+
+mod browser;
+mod downloads;
+mod find;
+mod identity;
+mod jar;
+mod launch;
+mod options;
+
+pub(crate) use browser::Browser;
+pub use find::find_chrome;
+pub(crate) use jar::Jar;
+pub use options::Options;

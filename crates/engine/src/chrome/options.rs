@@ -1,0 +1,63 @@
+//! How the browser is to be started. What a caller leaves out contradicts nothing.
+
+use crate::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub headed: Option<bool>,
+    /// The user's own Chrome profile, and not tabwire's.
+    pub user_profile: Option<bool>,
+    pub user_data_dir: Option<PathBuf>,
+    pub profile_directory: Option<String>,
+    pub no_sandbox: Option<bool>,
+    pub debug_port: Option<u16>,
+    /// The address of a running Chrome to attach to.
+    pub cdp: Option<String>,
+    pub executable: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn mode(&self) -> &'static str {
+        match (&self.cdp, self.headed) {
+            (Some(_), _) => "attached",
+            (_, Some(true)) => "headed",
+            _ => "headless",
+        }
+    }
+
+    pub fn profile_kind(&self) -> &'static str {
+        if self.user_profile == Some(true) { "user" } else { "skill" }
+    }
+
+    /// Fails if `asked` contradicts these, the options of the running browser.
+    pub fn admit(&self, asked: &Self) -> Result<()> {
+        fn differs<T: PartialEq>(asked: &Option<T>, running: &Option<T>) -> bool {
+            asked.is_some() && asked != running
+        }
+        let flips = |asked: Option<bool>, running: Option<bool>| differs(&asked, &running.or(Some(false)));
+        let how = if differs(&asked.cdp, &self.cdp) {
+            self.cdp.as_ref().map_or("with a Chrome of its own".into(), |url| format!("attached to {url}"))
+        } else if self.cdp.is_some() {
+            return Ok(());
+        } else if flips(asked.headed, self.headed) {
+            format!("in {} mode", self.mode())
+        } else if flips(asked.user_profile, self.user_profile)
+            || differs(&asked.user_data_dir, &self.user_data_dir)
+            || differs(&asked.profile_directory, &self.profile_directory)
+        {
+            let folder = self.user_data_dir.iter().map(|folder| format!(" in {}", folder.display()));
+            let directory = self.profile_directory.iter().map(|name| format!(" ({name})"));
+            format!("with the {} profile{}", self.profile_kind(), folder.chain(directory).collect::<String>())
+        } else if flips(asked.no_sandbox, self.no_sandbox) {
+            format!("with Chrome sandbox {}", if self.no_sandbox == Some(true) { "disabled" } else { "enabled" })
+        } else if differs(&asked.debug_port, &self.debug_port) {
+            self.debug_port.map_or("with no debugging port".into(), |port| format!("with debugging port {port}"))
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::Conflict, format!("daemon is already running {how}")))
+    }
+}

@@ -1,0 +1,49 @@
+//! Chrome's life, its tabs and frames, refs, snapshots, input and settling.
+//!
+//! Everything here runs on one thread, inside a tokio `LocalSet`. [`Engine`] owns the browser and its
+//! [`Session`]s, and hands a command a [`Page`]: one tab, and the deadline that every wait races.
+
+pub mod act;
+mod address;
+pub mod chrome;
+mod document;
+mod engine;
+mod error;
+mod eval;
+mod events;
+mod files;
+mod find;
+mod folders;
+mod locate;
+mod look;
+mod navigate;
+mod page;
+pub mod platform;
+mod refs;
+mod report;
+mod requests;
+mod screenshot;
+mod session;
+mod settle;
+mod shaders;
+mod sight;
+mod tab;
+mod target;
+pub mod view;
+mod wait;
+
+pub use address::{is_loopback, parse_address};
+pub use engine::{Engine, Running};
+pub use error::{Code, Error, Result};
+pub use files::Files;
+pub use find::Findings;
+pub use folders::Folders;
+pub use look::Facts;
+pub use page::{Limits, Page};
+pub use report::{Body, Entry, Report, Snapshot, SnapshotOptions};
+pub use screenshot::{Region, Shot};
+pub use session::{Kind, Logins, Notice, Session, TabInfo};
+pub use shaders::Shaders;
+pub use tab::Dialog;
+pub use target::Target;
+pub use wait::{Condition, Presence};

@@ -1,0 +1,172 @@
+//! Walks the page and its frames into one view.
+
+use crate::document::{Document, Element};
+use crate::view::{Gap, Item, Key, Kind, View, item};
+use crate::{Code, Page, Result};
+use futures_util::future::{FutureExt, LocalBoxFuture, join_all};
+use serde::Deserialize;
+use serde_json::json;
+use std::{rc::Rc, time::Duration};
+
+/// A frame in another process that takes longer is reported, and does not hold up the page.
+const FRAME_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Facts {
+    pub url: String,
+    pub title: String,
+    pub scroll: i64,
+    pub size: Size,
+    pub viewport: Size,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Default)]
+pub struct Focus {
+    /// The element whose items are marked as in scope.
+    pub scope: Option<Key>,
+    /// Elements that are listed as controls whatever they are.
+    pub pinned: Vec<Key>,
+    /// Whether controls come with their tag, box and address.
+    pub details: bool,
+}
+
+#[derive(Clone)]
+pub struct Look {
+    pub view: Rc<View>,
+    pub facts: Facts,
+}
+
+#[derive(Deserialize)]
+struct Walk {
+    items: String,
+    version: u64,
+    modal: bool,
+    suspects: usize,
+    facts: Facts,
+}
+
+impl Page {
+    pub async fn facts(&self) -> Result<Facts> {
+        let facts = self.persist(async || self.ask(&*self.main_document().await?, "facts", json!([])).await).await?;
+        Ok(self.corrected(facts))
+    }
+
+    /// Chrome's error page has an address of its own, which is of no use to a caller.
+    fn corrected(&self, facts: Facts) -> Facts {
+        if self.tab.failure.borrow().is_some() { Facts { url: self.tab.url.borrow().clone(), ..facts } } else { facts }
+    }
+
+    pub(crate) async fn look(&self, focus: &Focus) -> Result<Look> {
+        self.persist(async || {
+            let commits = self.tab.commits.get();
+            let (items, facts) = self.walk(self.main_document().await?, focus).await?;
+            if commits != self.tab.commits.get() {
+                return Err(crate::Error::navigated());
+            }
+            let view = self.tab.sight.borrow_mut().observe(items, &facts.url);
+            Ok(Look { view, facts: self.corrected(facts) })
+        })
+        .await
+    }
+
+    async fn walk_one(&self, document: &Document, focus: &Focus) -> Result<Walk> {
+        let here = |key: &Key| (key.doc == document.serial).then_some(key.id);
+        let pinned: Vec<_> = focus.pinned.iter().filter_map(here).collect();
+        let options =
+            json!([{"scope": focus.scope.as_ref().and_then(here), "pinned": pinned, "details": focus.details}]);
+        let listeners = document.listeners();
+        // After the first time there are seldom new listeners, so the walk need not wait to hear.
+        let early = document.walked.get().map(|_| document.ask::<Walk>("walk", options.clone()));
+        let learnt = document.learn_listeners(listeners.await?.listeners).await?;
+        let mut walk = match early.filter(|_| !learnt) {
+            Some(walk) => walk.await?,
+            None => document.ask("walk", options.clone()).await?,
+        };
+        while walk.suspects > 0 && document.learn_closed_roots().await? {
+            walk = document.ask("walk", options.clone()).await?;
+        }
+        document.walked.set(Some(walk.version));
+        Ok(walk)
+    }
+
+    fn walk<'a>(&'a self, document: Rc<Document>, focus: &'a Focus) -> LocalBoxFuture<'a, Result<(Vec<Item>, Facts)>> {
+        async move {
+            let walk = self.race(self.walk_one(&document, focus)).await?;
+            let own = item::parse(&walk.items, document.serial, walk.modal);
+            let owners = own.iter().filter_map(|item| if let Kind::Frame(id) = item.kind { Some(id) } else { None });
+            let frames =
+                join_all(owners.map(|id| self.walk_frame(Element { document: document.clone(), id }, focus))).await;
+            if frames.is_empty() {
+                return Ok((own, walk.facts));
+            }
+            let mut frames = frames.into_iter();
+            let mut items = Vec::with_capacity(own.len());
+            for item in own {
+                match item.kind {
+                    Kind::Frame(_) => splice(&mut items, item, frames.next().expect("one for each owner")?),
+                    _ => items.push(item),
+                }
+            }
+            Ok((items, walk.facts))
+        }
+        .boxed_local()
+    }
+
+    /// `None` for a frame that does not answer.
+    async fn walk_frame(&self, owner: Element, focus: &Focus) -> Result<Option<Vec<Item>>> {
+        for _ in 0..3 {
+            let walking = async {
+                let Some(frame) = owner.document.frame_id(owner.id).await? else { return Ok(Some(Vec::new())) };
+                let remote = self.tab.remote_frames.borrow().contains_key(&frame);
+                let walking = async { self.walk(self.document_of(&frame, Some(owner.clone())).await?, focus).await };
+                let walked = tokio::time::timeout(if remote { FRAME_LIMIT } else { Duration::MAX }, walking).await.ok();
+                if matches!(walked, Some(Err(_))) {
+                    self.tab.documents.borrow_mut().remove(&frame);
+                }
+                Ok::<_, crate::Error>(walked.transpose()?.map(|(items, _)| items))
+            };
+            match self.race(walking).await {
+                Err(error) if matches!(error.code, Code::Navigated | Code::Protocol) => {
+                    owner.document.forget_frame(owner.id)
+                }
+                Err(error) if error.code == Code::StaleRef => return Ok(Some(Vec::new())),
+                done => return done,
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Puts a frame's items in its place. A frame that shows nothing, and has no name, leaves no trace.
+fn splice(items: &mut Vec<Item>, frame: Item, content: Option<Vec<Item>>) {
+    if content.as_ref().is_some_and(Vec::is_empty) && frame.text.is_empty() {
+        return;
+    }
+    let note = |text: &str| Item {
+        kind: Kind::Note,
+        text: text.into(),
+        gap: Gap::Line,
+        shared: frame.shared + 1,
+        ..frame.clone()
+    };
+    let end = note(if content.is_some() { "end of frame" } else { "the frame is not responding" });
+    items.push(frame.clone());
+    items.extend(content.into_iter().flatten().map(|mut item| {
+        item.shared += frame.shared + 1;
+        item.in_view &= frame.in_view;
+        item.blocked |= frame.blocked;
+        item.pinned = frame.pinned;
+        item.in_scope |= frame.in_scope;
+        if let Some(control) = item.control_mut().filter(|control| control.row > 0) {
+            control.row += frame.shared + 1;
+        }
+        item
+    }));
+    items.push(end);
+}

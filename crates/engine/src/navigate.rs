@@ -1,0 +1,217 @@
+//! Going to pages, between tabs, and back to a page that crashed or hangs.
+
+use crate::settle::Expect;
+use crate::tab::Phase;
+use crate::view::escape::inner;
+use crate::{Code, Error, Page, Report, Result};
+use std::time::Duration;
+use tabwire_cdp::calls::*;
+use tokio::time::{Instant, timeout};
+use url::Url;
+
+/// A page that takes longer to answer a trivial call is taken to be stuck in a script.
+const PULSE: Duration = Duration::from_secs(1);
+/// How long a page that has loaded blank is given to draw itself.
+const FIRST_CONTENT: Duration = Duration::from_millis(500);
+
+/// Chrome's name for a network error, in plain words first.
+pub(crate) fn explain(error: &str) -> String {
+    let name = error.trim_start_matches("net::");
+    match name.strip_prefix("ERR_") {
+        Some(words) => format!("{} ({name})", words.to_lowercase().replace('_', " ")),
+        None => name.into(),
+    }
+}
+
+impl Page {
+    pub async fn navigate(&self, url: &Url) -> Result<Report> {
+        self.session.admit(url)?;
+        let page = self.freed().await?;
+        page.begin_action();
+        let before = page.tab.commits.get();
+        let went = page.race(page.tab.link.call(Navigate { url: url.as_str().into() })).await;
+        let failed = |why: &str| {
+            Error::new(Code::NavigationFailed, format!("cannot open {}: {}", inner(url.as_str()), explain(why)))
+        };
+        let arrived = match went {
+            Ok(Navigated { is_download: true, .. }) => {
+                let began = || page.has_work() || page.session.has_notices();
+                page.until(Instant::now() + PULSE, began).await.map(drop)
+            }
+            // An error status with an empty body, or an answer that is no page, is still an answer.
+            Ok(Navigated { error_text: Some(why), .. }) if why == "net::ERR_ABORTED" => {
+                page.session.notify("the server sent no page, so the tab stays where it was".into());
+                Ok(())
+            }
+            Ok(Navigated { error_text: Some(why), .. }) if !why.is_empty() && !why.contains("HTTP_RESPONSE_CODE") => {
+                page.until(Instant::now() + PULSE, || page.tab.commits.get() != before).await?;
+                return Err(failed(&why));
+            }
+            Ok(Navigated { loader_id: Some(_), .. }) => {
+                page.until(page.limits.deadline, || page.tab.commits.get() != before).await.map(drop)
+            }
+            Ok(_) => Ok(()),
+            Err(error) if error.code == Code::Protocol => return Err(failed(&error.message)),
+            Err(error) => Err(error),
+        };
+        page.arrive(arrived).await
+    }
+
+    pub async fn reload(&self) -> Result<Report> {
+        let page = self.freed().await?;
+        if page.tab.id != self.tab.id {
+            return page.navigate(&crate::parse_address(&self.tab.url.take())?).await;
+        }
+        page.travel(page.tab.link.call(Reload {})).await
+    }
+
+    /// Goes `steps` back or forward in the tab's history.
+    pub async fn traverse(&self, steps: isize) -> Result<Report> {
+        let page = self.freed().await?;
+        let History { current_index, entries } = page.race(page.tab.link.call(GetNavigationHistory {})).await?;
+        let index = current_index.checked_add_signed(steps);
+        // The blank page that a tab is opened with is nowhere that the caller has been.
+        let entry =
+            index.and_then(|index| entries.get(index)).filter(|entry| index != Some(0) || entry.url != "about:blank");
+        let way = if steps < 0 { "back" } else { "forward" };
+        let entry = entry.ok_or_else(|| {
+            Error::new(Code::NavigationFailed, format!("there is no page to go {way} to")).hint("`nav URL` goes to one")
+        })?;
+        page.travel(page.tab.link.call(NavigateToHistoryEntry { entry_id: entry.id })).await
+    }
+
+    /// Follows a navigation whose call returns before it has begun.
+    async fn travel<T>(&self, asked: impl Future<Output = Result<T, tabwire_cdp::Error>>) -> Result<Report> {
+        self.begin_action();
+        self.tab.phase.replace(Phase::Requested(Instant::now()));
+        let arrived = self.race(asked).await.map(drop);
+        let report = self.arrive(arrived).await?;
+        let failure = self.tab.failure.borrow().clone().filter(|why| !why.contains("HTTP_RESPONSE_CODE"));
+        failure.map_or(Ok(report), |why| {
+            Err(Error::new(
+                Code::NavigationFailed,
+                format!("cannot open {}: {}", inner(&self.tab.url.borrow()), explain(&why)),
+            ))
+        })
+    }
+
+    async fn arrive(&self, arrived: Result<()>) -> Result<Report> {
+        let blank = self.tab.url.borrow().starts_with("about:") || self.tab.sight.borrow().seen_page.is_some();
+        let expect = Expect { effect: if blank { Duration::ZERO } else { FIRST_CONTENT }, ..Expect::after_load() };
+        let settled = async {
+            arrived?;
+            self.settle(&expect).await?;
+            if self.is_navigating() { Err(self.timed_out()) } else { Ok(()) }
+        };
+        let report = self.report_after(settled.await, &expect).await;
+        if report.as_ref().is_err_and(|error| error.code == Code::Timeout) {
+            // Until it is called off, the navigation would hold back every call into the page.
+            self.tab.link.send(StopLoading {});
+        }
+        report
+    }
+
+    /// Whether the page answers at once. A script that keeps it from doing so is ended.
+    pub(crate) async fn unstick(&self) -> bool {
+        for _ in 0..3 {
+            if timeout(PULSE, self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() }))
+                .await
+                .is_ok()
+                || self.obstacle().is_some()
+            {
+                return true;
+            }
+            self.tab.link.send(TerminateExecution {});
+            self.session.warn("the page was stuck in a script, which was ended".into());
+        }
+        false
+    }
+
+    /// This page once it can be left, or a new tab in its place if it never can.
+    async fn freed(&self) -> Result<Self> {
+        if self.is_navigating() {
+            self.race(self.tab.link.call(StopLoading {})).await?;
+        }
+        if self.race(async { Ok::<_, Error>(self.unstick().await) }).await? {
+            Ok(self.clone())
+        } else {
+            self.replaced().await
+        }
+    }
+
+    async fn replaced(&self) -> Result<Self> {
+        let index = self.session.index_of(&self.tab).unwrap_or_default();
+        self.session.close_tab(index as i64).await?;
+        let tab = self.session.open_tab(&self.browser).await?;
+        self.session.tabs.borrow_mut()[index..].rotate_right(1);
+        self.session.activate(&tab);
+        Ok(Self { tab, ..self.clone() })
+    }
+
+    /// Brings back a page that a crash took. It is fetched anew, so a form is never sent twice.
+    pub(crate) async fn revive(&self, leaving: bool) -> Result<()> {
+        let crashed = self.tab.crashed.replace(false);
+        let Some(url) = self.tab.lost_page.take().or_else(|| crashed.then(|| self.tab.url.borrow().clone())) else {
+            return Ok(());
+        };
+        if crashed {
+            self.session.warn("the tab had crashed and was restored; its earlier refs are dead".into());
+        } else if leaving || url == "about:blank" {
+            return Ok(());
+        }
+        let before = self.tab.commits.get();
+        self.begin_action();
+        self.race(self.tab.link.call(Navigate { url: if leaving { "about:blank".into() } else { url } })).await?;
+        self.until(Instant::now() + PULSE, || self.tab.commits.get() != before).await?;
+        self.settle(&Expect::after_load()).await.map(drop)
+    }
+
+    /// Opens a tab, which becomes the active one.
+    pub async fn new_tab(&self) -> Result<Self> {
+        let tab = self.session.open_tab(&self.browser).await?;
+        self.session.activate(&tab);
+        Ok(Self { tab, ..self.clone() })
+    }
+
+    /// Makes a tab the active one, and shows it whole.
+    pub async fn switch_tab(&self, index: i64) -> Result<Report> {
+        let page = Self { tab: self.session.tab(index)?, ..self.clone() };
+        self.session.activate(&page.tab);
+        page.tab.announced.set(true);
+        self.browser.link.send(ActivateTarget { target_id: page.tab.id.clone() });
+        page.revive(false).await?;
+        page.tab.sight.borrow_mut().seen_page = None;
+        page.tab.sight.borrow_mut().seen_modal = None;
+        page.current().await
+    }
+
+    /// Reports on the page as it is, once any navigation is over.
+    pub async fn current(&self) -> Result<Report> {
+        self.report_after(self.await_navigation().await, &Expect::default()).await
+    }
+
+    pub async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Result<Report> {
+        let dialog = self.tab.dialog.borrow().clone().ok_or_else(|| Error::new(Code::NoDialog, "no dialog is open"))?;
+        if text.is_some() && dialog.kind != "prompt" {
+            return Err(
+                Error::new(Code::BadValue, format!("this {} dialog takes no text", dialog.kind)).hint(dialog.hint())
+            );
+        }
+        self.begin_action();
+        self.tab.dialog.take();
+        if dialog.kind == "beforeunload" {
+            self.tab.phase.replace_with(|phase| match phase {
+                _ if !accept => Phase::Idle,
+                Phase::Started(_) => phase.clone(),
+                _ => Phase::Requested(Instant::now()),
+            });
+        }
+        let answered = self.tab.link.call(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_text)) });
+        let expect = Expect::default();
+        let settled = async {
+            self.race(answered).await?;
+            self.settle(&expect).await.map(drop)
+        };
+        self.report_after(settled.await, &expect).await
+    }
+}

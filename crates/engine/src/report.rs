@@ -1,0 +1,274 @@
+//! Tells the caller what the page is, or how it has changed since they last saw it.
+
+use crate::look::{Facts, Focus, Look};
+use crate::settle::Expect;
+use crate::tab::Phase;
+use crate::view::diff::Diff;
+use crate::view::escape::inner;
+use crate::view::excerpt::{Excerpt, Window, excerpt};
+use crate::view::render::{Numbers, Style, push_line};
+use crate::view::{Control, Line, View};
+use crate::{Code, Error, Notice, Page, Result, Target};
+use serde_json::json;
+use tokio::time::Instant;
+
+pub struct Report {
+    pub facts: Facts,
+    /// Whether the address or the title is not the one that the caller last saw.
+    pub moved: bool,
+    pub body: Body,
+}
+
+pub enum Body {
+    /// A new page, or one that is mostly new.
+    Page(Excerpt),
+    Changes {
+        text: String,
+        /// How many changed lines did not fit.
+        unprinted: usize,
+        /// How many lines changed only as a clock does.
+        ticks: usize,
+        /// Whether a modal that the caller saw has gone.
+        unblocked: bool,
+    },
+    /// A dialog or a pending navigation keeps the page from being read. A notice says which.
+    Unreadable,
+}
+
+#[derive(Default)]
+pub struct SnapshotOptions {
+    pub all: bool,
+    pub page: Option<usize>,
+    pub within: Option<Target>,
+    pub interactive: bool,
+    pub urls: bool,
+    /// Whether to list the controls as `entries` too.
+    pub entries: bool,
+}
+
+pub struct Snapshot {
+    pub facts: Facts,
+    pub excerpt: Excerpt,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub number: u64,
+    pub name: String,
+    pub blocked: bool,
+    pub control: Control,
+}
+
+impl Page {
+    /// Runs `print`, giving each control that it prints a ref.
+    pub(crate) fn numbering<T>(&self, print: impl FnOnce(&mut Numbers) -> T) -> T {
+        let refs = &mut self.tab.sight.borrow_mut().refs;
+        print(&mut |control, name| Some(refs.show(&self.session.refs, control, name)))
+    }
+
+    fn window(&self) -> Window {
+        self.limits.budget.map_or(Window::All, |budget| Window::FromView { budget })
+    }
+
+    fn excerpt(&self, view: &View, window: Window, style: Style) -> Result<Excerpt> {
+        self.numbering(|numbers| excerpt(view, window, style, numbers)).map_err(|pages| {
+            Error::new(Code::BadValue, format!("there is no such page: the snapshot has {pages}"))
+                .hint("pages count from 1")
+        })
+    }
+
+    /// Records that the caller now knows the page as `look` has it, but for what a budget left out.
+    fn mark_seen(&self, look: &Look, excerpt: Option<&Excerpt>) -> bool {
+        let mut sight = self.tab.sight.borrow_mut();
+        sight.mark_seen(&look.view);
+        if let Some(excerpt) = excerpt.filter(|_| !look.view.is_modal()) {
+            sight.unseen.clear();
+            if excerpt.left.is_some() {
+                sight.unseen.extend(look.view.open.iter().map(|line| line.hash));
+                excerpt.shown.iter().for_each(|hash| _ = sight.unseen.remove(hash));
+            }
+        }
+        let heading = (look.facts.url.clone(), look.facts.title.clone());
+        std::mem::replace(&mut sight.seen_heading, heading) != sight.seen_heading
+    }
+
+    pub async fn snapshot(&self, options: &SnapshotOptions) -> Result<Snapshot> {
+        let scope = match &options.within {
+            Some(target) => Some(self.locate_sole(target).await?.key()),
+            None => None,
+        };
+        let look = self.look(&Focus { scope, pinned: Vec::new(), details: options.urls || options.entries }).await?;
+        let window = match (options.page, self.limits.budget) {
+            _ if options.all => Window::All,
+            (Some(number), Some(budget)) => Window::Page { budget, number },
+            _ => self.window(),
+        };
+        let style = Style { interactive: options.interactive, urls: options.urls, scoped: scope.is_some() };
+        let excerpt = self.excerpt(&look.view, window, style)?;
+        // A part of the page does not use up the changes in the rest.
+        let partial = options.interactive || scope.is_some() || options.page.is_some();
+        if !partial || self.tab.sight.borrow().baseline(&look.view).is_none() {
+            self.mark_seen(&look, Some(&excerpt));
+        }
+        let listed = look.view.controls().filter(|(_, item, _)| options.entries && style.keeps(item));
+        let entries = self.numbering(|numbers| {
+            let entry = |(_, item, control): (_, &crate::view::Item, &Control)| {
+                Some(Entry {
+                    number: numbers(control, &item.text)?,
+                    name: item.text.clone(),
+                    blocked: item.blocked,
+                    control: control.clone(),
+                })
+            };
+            listed.filter_map(entry).collect()
+        });
+        self.post_standing_notices().await;
+        Ok(Snapshot { facts: look.facts, excerpt, entries })
+    }
+
+    async fn locate_sole(&self, target: &Target) -> Result<crate::document::Element> {
+        match target {
+            Target::Ref(_) => self.locate_now(target).await,
+            _ => self.locate(target, Instant::now()).await,
+        }
+    }
+
+    /// Notices of how things stand, as against those of what has happened.
+    async fn post_standing_notices(&self) {
+        let (session, tab) = (&self.session, &self.tab);
+        session.announce_tabs().await;
+        self.browser.downloads.progress_of(session).into_iter().for_each(|progress| session.notify(progress));
+        if let Some(dialog) = &*tab.dialog.borrow() {
+            return session.post(Notice { text: dialog.describe(), hint: Some(dialog.hint().into()), urgent: true });
+        }
+        if let Some(why) = &*tab.failure.borrow() {
+            session.notify(format!("the page failed to load: {}", crate::navigate::explain(why)));
+        }
+        if tab.chooser.take().is_some() {
+            let hint = Some("give it files with `upload TARGET FILE`".into());
+            session.post(Notice { text: "the page asked for a file".into(), hint, urgent: false });
+        }
+        let loading = match &*tab.phase.borrow() {
+            Phase::Started(url) => Some(inner(url)),
+            Phase::Parsing => Some("the document".into()),
+            _ => tab.requests.borrow().describe_awaited(&tab.url.borrow()),
+        };
+        if let Some(what) = loading {
+            session.post(Notice {
+                text: format!("still loading {what}"),
+                hint: Some("`wait --text TEXT` waits for a result".into()),
+                urgent: false,
+            });
+        }
+    }
+
+    /// Settles, then reports. An action that shows no effect is given `expect.effect` to show one.
+    pub(crate) async fn conclude(&self, expect: &Expect) -> Result<Report> {
+        let settled = self.settle(expect).await.map(drop);
+        self.report_after(settled, expect).await
+    }
+
+    /// Reports on a page that has settled, or whose settling ended in `settled`'s error.
+    pub(crate) async fn report_after(&self, settled: Result<()>, expect: &Expect) -> Result<Report> {
+        let looked = async {
+            settled?;
+            self.look_for_effect(expect).await
+        };
+        let report = match looked.await {
+            Ok(Some(look)) => self.describe(look, expect.frames > 1)?,
+            Ok(None) => self.unreadable(),
+            Err(error) if error.code == Code::DialogOpen => self.unreadable(),
+            Err(error) if error.code == Code::TabClosed => match self.session.active() {
+                Some(tab) => {
+                    return Box::pin(Page { tab, ..self.clone() }.conclude(&Expect { frames: 1, ..Expect::default() }))
+                        .await;
+                }
+                None => self.unreadable(),
+            },
+            Err(error) => return Err(error),
+        };
+        self.post_standing_notices().await;
+        Ok(report)
+    }
+
+    fn unreadable(&self) -> Report {
+        let title = self.tab.sight.borrow().seen_heading.1.clone();
+        Report {
+            facts: Facts { url: self.tab.url.borrow().clone(), title, ..Facts::default() },
+            moved: false,
+            body: Body::Unreadable,
+        }
+    }
+
+    async fn look_for_effect(&self, expect: &Expect) -> Result<Option<Look>> {
+        let limit = Instant::now() + expect.effect;
+        loop {
+            if self.is_navigating() {
+                return Ok(None);
+            }
+            let look = self.look(&Focus::default()).await?;
+            let stirred = || {
+                self.is_navigating()
+                    || self.has_work()
+                    || self.session.has_notices()
+                    || self.tab.chooser.borrow().is_some()
+            };
+            if Instant::now() >= limit || self.shows_effect(&look) || !self.is_navigating() && stirred() {
+                return Ok(Some(look));
+            }
+            let commits = self.tab.commits.get();
+            let millis = json!([limit.saturating_duration_since(Instant::now()).as_millis() as u64 + 1]);
+            let documents: Vec<_> = self.tab.documents.borrow().values().cloned().collect();
+            let changes =
+                documents.iter().map(|document| Box::pin(document.ask::<bool>("changeSinceSettling", millis.clone())));
+            tokio::select! {
+                _ = futures_util::future::select_all(changes), if !documents.is_empty() => {}
+                waited = self.until(limit, || stirred() || commits != self.tab.commits.get()) => drop(waited?),
+            }
+            self.settle(&Expect { document: expect.document.clone(), ..Expect::default() }).await?;
+        }
+    }
+
+    fn shows_effect(&self, look: &Look) -> bool {
+        let sight = self.tab.sight.borrow();
+        let Some(baseline) = sight.baseline(&look.view) else { return look.view.lines().next().is_some() };
+        let unblocked = sight.seen_modal.is_some() && !look.view.is_modal();
+        unblocked || sight.seen_heading.0 != look.facts.url || !Diff::new(&baseline, &look.view).hunks.is_empty()
+    }
+
+    /// `scrolled` adds the lines that have come into view and that a budget had kept back.
+    pub(crate) fn describe(&self, look: Look, scrolled: bool) -> Result<Report> {
+        let view = &look.view;
+        let (baseline, unblocked, jumped) = {
+            let sight = self.tab.sight.borrow();
+            (
+                sight.baseline(view),
+                sight.seen_modal.is_some() && !view.is_modal(),
+                sight.seen_heading.0 != look.facts.url,
+            )
+        };
+        let diff = baseline.as_ref().map(|baseline| Diff::new(baseline, view)).filter(|diff| !diff.is_mostly_new());
+        let Some(diff) = diff else {
+            let excerpt = self.excerpt(view, self.window(), Style::default())?;
+            self.mark_seen(&look, Some(&excerpt));
+            return Ok(Report { facts: look.facts, moved: true, body: Body::Page(excerpt) });
+        };
+        let budget = self.limits.budget.map_or(usize::MAX, |budget| budget - budget / 6);
+        let mut text = String::new();
+        let unprinted = self.numbering(|numbers| diff.render(&mut text, budget, numbers));
+        if scrolled || jumped {
+            let is_news = |line: &&Line| {
+                view.of(line).iter().any(|item| item.in_view) && self.tab.sight.borrow_mut().unseen.remove(&line.hash)
+            };
+            for (at, line) in view.open.iter().filter(is_news).enumerate() {
+                if text.len() < budget {
+                    text.push_str(if at == 0 { "[now in view]\n" } else { "" });
+                    self.numbering(|numbers| push_line(&mut text, view.of(line), Style::default(), numbers));
+                    text.push('\n');
+                }
+            }
+        }
+        let body = Body::Changes { text, unprinted, ticks: diff.ticks, unblocked };
+        Ok(Report { moved: self.mark_seen(&look, None), facts: look.facts, body })
+    }
+}

@@ -1,0 +1,335 @@
+//! A set of tabs with one active tab and its own refs.
+
+use crate::chrome::{Browser, Jar};
+use crate::refs::Counter;
+use crate::tab::Tab;
+use crate::view::escape::{inner, quoted};
+use crate::{Code, Dialog, Error, Files, Folders, Result, Shaders};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use tabwire_cdp::calls::*;
+use tokio::sync::{Mutex, Notify};
+
+const MOST_TABS: usize = 50;
+/// More notices than this between two replies are counted, not kept.
+const MOST_NOTICES: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Logins {
+    Profile,
+    /// A throwaway context.
+    Isolated,
+}
+
+/// Something that happened, with the page's words in it already escaped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    /// What to do about it, with calls in backticks.
+    pub hint: Option<String>,
+    /// Whether even a command that only reads must pass it on.
+    pub urgent: bool,
+}
+
+/// What a session is, which is settled when it begins.
+#[derive(Clone, Default)]
+pub struct Kind {
+    /// Left out, it is an isolated session, or whatever the running one is.
+    pub logins: Option<Logins>,
+    pub files: Files,
+}
+
+pub struct TabInfo {
+    pub url: String,
+    pub title: String,
+    pub target_id: String,
+    pub active: bool,
+}
+
+pub struct Session {
+    pub name: String,
+    pub logins: Logins,
+    pub files: Files,
+    /// Whether it has been to a local file, from which a page could reach for others.
+    pub(crate) guards_files: Cell<bool>,
+    /// Held by the command that is running, so that the next one waits its turn.
+    pub turn: Mutex<()>,
+    /// Signalled when anything that a wait may be watching has changed.
+    pub(crate) changed: Notify,
+    pub(crate) tabs: RefCell<Vec<Rc<Tab>>>,
+    pub(crate) refs: Counter,
+    pub(crate) shaders: Cell<Shaders>,
+    /// How many actions have begun.
+    pub(crate) actions: Cell<u64>,
+    /// The addresses for which the latest action asked for new tabs.
+    pub(crate) expected_tabs: RefCell<Vec<String>>,
+    active: RefCell<Weak<Tab>>,
+    /// The browser that its tabs and its context are in.
+    home: RefCell<Weak<Browser>>,
+    context: RefCell<Option<String>>,
+    jar: Jar,
+    opening: Mutex<()>,
+    notices: RefCell<Vec<Notice>>,
+    dropped_notices: Cell<usize>,
+    ended: Cell<bool>,
+}
+
+impl Session {
+    pub(crate) fn new(name: &str, kind: &Kind, folders: &Folders) -> Result<Self> {
+        Ok(Self {
+            name: name.into(),
+            logins: kind.logins.unwrap_or(Logins::Isolated),
+            files: kind.files.clone(),
+            guards_files: Cell::new(false),
+            turn: Mutex::new(()),
+            changed: Notify::new(),
+            tabs: RefCell::default(),
+            refs: Counter::kept_in(folders.made("refs")?.join(name)),
+            shaders: Cell::default(),
+            actions: Cell::new(0),
+            expected_tabs: RefCell::default(),
+            active: RefCell::default(),
+            home: RefCell::default(),
+            context: RefCell::default(),
+            jar: Jar::default(),
+            opening: Mutex::new(()),
+            notices: RefCell::default(),
+            dropped_notices: Cell::new(0),
+            ended: Cell::new(false),
+        })
+    }
+
+    pub(crate) fn notify(&self, text: String) {
+        self.post(Notice { text, hint: None, urgent: false });
+    }
+
+    pub(crate) fn warn(&self, text: String) {
+        self.post(Notice { text, hint: None, urgent: true });
+    }
+
+    pub(crate) fn post(&self, notice: Notice) {
+        let mut notices = self.notices.borrow_mut();
+        if notices.len() >= MOST_NOTICES && !notice.text.starts_with("download") || notices.len() >= MOST_NOTICES * 4 {
+            self.dropped_notices.set(self.dropped_notices.get() + 1);
+        } else if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+        self.changed.notify_waiters();
+    }
+
+    pub(crate) fn has_notices(&self) -> bool {
+        !self.notices.borrow().is_empty()
+    }
+
+    /// Hands over the notices: the urgent ones, or `all`.
+    pub fn take_notices(&self, all: bool) -> Vec<Notice> {
+        let mut taken: Vec<_> = self.notices.borrow_mut().extract_if(.., |notice| all || notice.urgent).collect();
+        if all && self.dropped_notices.get() > 0 {
+            taken.push(Notice {
+                text: format!("{} more notices", self.dropped_notices.take()),
+                hint: None,
+                urgent: false,
+            });
+        }
+        taken
+    }
+
+    /// Resolves once it has been stopped.
+    pub async fn ended(&self) {
+        while !self.ended.get() {
+            self.changed.notified().await;
+        }
+    }
+
+    pub fn tab_count(&self) -> usize {
+        self.tabs.borrow().len()
+    }
+
+    pub(crate) fn active(&self) -> Option<Rc<Tab>> {
+        self.active.borrow().upgrade().filter(|tab| !tab.closed.get())
+    }
+
+    pub fn active_index(&self) -> usize {
+        self.active().and_then(|tab| self.index_of(&tab)).unwrap_or_default()
+    }
+
+    pub(crate) fn is_active(&self, tab: &Tab) -> bool {
+        std::ptr::eq(self.active.borrow().as_ptr(), tab)
+    }
+
+    pub(crate) fn index_of(&self, tab: &Tab) -> Option<usize> {
+        self.tabs.borrow().iter().position(|other| std::ptr::eq(&**other, tab))
+    }
+
+    pub(crate) fn tab(&self, index: i64) -> Result<Rc<Tab>> {
+        let tabs = self.tabs.borrow();
+        let missing = || {
+            Error::new(Code::NoSuchTab, format!("Tab index {index} out of range (0-{})", tabs.len().saturating_sub(1)))
+        };
+        usize::try_from(index).ok().and_then(|index| tabs.get(index)).cloned().ok_or_else(missing)
+    }
+
+    pub(crate) fn activate(&self, tab: &Rc<Tab>) {
+        self.active.replace(Rc::downgrade(tab));
+    }
+
+    pub(crate) fn owns_context(&self, context: Option<&str>) -> bool {
+        context.is_some() && self.context.borrow().as_deref() == context
+    }
+
+    /// The dialog that the active tab is waiting on.
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.active()?.dialog.borrow().clone()
+    }
+
+    /// The active tab. After the browser has been restarted, the tabs are opened again first.
+    pub(crate) async fn active_tab(self: &Rc<Self>, browser: &Rc<Browser>) -> Result<Rc<Tab>> {
+        let _opening = self.opening.lock().await;
+        if self.ended.get() {
+            return Err(Error::new(Code::NoSession, "the session was stopped"));
+        }
+        if self.home.borrow().as_ptr() != Rc::as_ptr(browser) {
+            self.move_into(browser).await?;
+        }
+        let tab = match self.active().or_else(|| self.tabs.borrow().first().cloned()) {
+            Some(tab) => tab,
+            None => self.open_tab(browser).await?,
+        };
+        self.activate(&tab);
+        Ok(tab)
+    }
+
+    async fn move_into(self: &Rc<Self>, browser: &Rc<Browser>) -> Result<()> {
+        if self.logins == Logins::Isolated {
+            self.context.take();
+            let context =
+                Some(browser.link.call(CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id);
+            browser.allow_downloads(context.clone());
+            self.jar.restore(&browser.link, context.clone()).await?;
+            self.context.replace(context);
+        }
+        self.home.replace(Rc::downgrade(browser));
+        let lost = self.tabs.take();
+        if !lost.is_empty() {
+            self.warn("Chrome had crashed or been closed, and was started again; earlier refs are dead".into());
+        }
+        let active = self.active.take();
+        for old in lost {
+            let tab = self.open_tab(browser).await?;
+            tab.lost_page.replace(Some(old.lost_page.take().unwrap_or(old.url.take())));
+            if active.as_ptr() == Rc::as_ptr(&old) {
+                self.activate(&tab);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.tab_count() >= MOST_TABS
+    }
+
+    pub(crate) async fn open_tab(self: &Rc<Self>, browser: &Rc<Browser>) -> Result<Rc<Tab>> {
+        if self.is_full() {
+            let message = format!("the session already has {MOST_TABS} tabs, which is the limit");
+            return Err(Error::new(Code::Limit, message).hint("close some with `close-tab INDEX` or `cleanup`"));
+        }
+        let context = self.context.borrow().clone();
+        let tab = Tab::adopt(browser, self, browser.open_page(context).await?);
+        tab.announced.set(true);
+        Ok(tab)
+    }
+
+    /// Takes a tab off the list. Its opener, or else the first tab, takes over if it was active.
+    pub(crate) fn forget(&self, tab: &Rc<Tab>) {
+        let was_active = self.is_active(tab);
+        tab.closed.set(true);
+        self.tabs.borrow_mut().retain(|other| !Rc::ptr_eq(other, tab));
+        let opener = tab.opener.borrow().upgrade().filter(|opener| !opener.closed.get());
+        if let Some(next) = opener.or_else(|| self.tabs.borrow().first().cloned()).filter(|_| was_active) {
+            self.activate(&next);
+        }
+        self.changed.notify_waiters();
+    }
+
+    /// Reports a tab that closed without being asked to.
+    pub(crate) fn lost(&self, tab: &Rc<Tab>) {
+        let Some(index) = self.index_of(tab) else { return };
+        let was_active = self.is_active(tab);
+        self.forget(tab);
+        let now = self.active().and_then(|tab| self.index_of(&tab)).filter(|_| was_active);
+        let now = now.map_or(String::new(), |index| format!("; tab {index} is now active"));
+        if tab.announced.get() {
+            self.post(Notice { text: format!("tab {index} closed{now}"), hint: None, urgent: was_active });
+        }
+    }
+
+    pub async fn close_tab(&self, index: i64) -> Result<()> {
+        let tab = self.tab(index)?;
+        self.forget(&tab);
+        let browser = self.home.borrow().upgrade();
+        if let Some(browser) = browser {
+            let _ = browser.link.call(CloseTarget { target_id: tab.id.clone() }).await;
+        }
+        Ok(())
+    }
+
+    /// Asks the browser and not the pages, so it answers while a page hangs.
+    pub async fn list_tabs(&self) -> Vec<TabInfo> {
+        let browser = self.home.borrow().upgrade();
+        let targets = match browser {
+            Some(browser) => browser.link.call(GetTargets {}).await.unwrap_or_default().target_infos,
+            None => Vec::new(),
+        };
+        let describe = |tab: &Rc<Tab>| {
+            let target = targets.iter().find(|target| target.target_id == tab.id);
+            let url = tab
+                .lost_page
+                .borrow()
+                .clone()
+                .or(target.map(|target| target.url.clone()))
+                .filter(|url| !url.is_empty());
+            let url = url.or_else(|| tab.phase.borrow().destination()).unwrap_or_else(|| tab.url.borrow().clone());
+            // Chrome shows the address in place of a title that a page lacks.
+            let title = target
+                .map(|target| target.title.clone())
+                .filter(|title| !(title.contains('/') && url.contains(title) || *title == url));
+            TabInfo { url, title: title.unwrap_or_default(), target_id: tab.id.clone(), active: self.is_active(tab) }
+        };
+        self.tabs.borrow().iter().map(describe).collect()
+    }
+
+    pub(crate) async fn announce_tabs(&self) {
+        if self.tabs.borrow().iter().all(|tab| tab.announced.get()) {
+            return;
+        }
+        for (index, info) in self.list_tabs().await.into_iter().enumerate() {
+            if self.tab(index as i64).is_ok_and(|tab| !tab.announced.replace(true)) {
+                let text = format!("new tab {index}: {} {}", quoted(&info.title, 100), inner(&info.url));
+                self.post(Notice { text, hint: Some(format!("`switch-tab {index}` goes there")), urgent: false });
+            }
+        }
+    }
+
+    pub(crate) async fn copy_cookies(&self, browser: &Rc<Browser>) {
+        let context = self.context.borrow().clone();
+        if context.is_some() && self.home.borrow().as_ptr() == Rc::as_ptr(browser) {
+            let _ = self.jar.copy(&browser.link, context).await;
+        }
+    }
+
+    /// Closes its tabs in `browser`, which is `None` if that is about to close anyway.
+    pub(crate) async fn end(&self, browser: Option<&Browser>) {
+        self.ended.set(true);
+        self.refs.discard();
+        let tabs = self.tabs.take();
+        tabs.iter().for_each(|tab| tab.closed.set(true));
+        self.changed.notify_waiters();
+        let Some(browser) = browser else { return };
+        let closing = tabs.iter().map(|tab| browser.link.call(CloseTarget { target_id: tab.id.clone() }));
+        let closing = futures_util::future::join_all(closing);
+        if let Some(browser_context_id) = self.context.take() {
+            browser.link.send(DisposeBrowserContext { browser_context_id });
+        }
+        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), closing).await;
+    }
+}

@@ -1,0 +1,177 @@
+//! Waits for what an action started: a navigation, requests, downloads, new tabs and the page's own work.
+
+use crate::document::Document;
+use crate::tab::Phase;
+use crate::{Code, Page, Result};
+use serde::Deserialize;
+use serde_json::json;
+use std::{rc::Rc, time::Duration};
+use tokio::time::Instant;
+
+/// How long requests, downloads and changes are waited for.
+const WORK_LIMIT: Duration = Duration::from_secs(2);
+/// How long the browser may take to start a navigation that the page asked for.
+const START_LIMIT: Duration = Duration::from_millis(700);
+/// How long a document is given to finish parsing, before it is shown as it stands.
+const PARSE_LIMIT: Duration = Duration::from_secs(8);
+/// What is kept back from the deadline, to reply in.
+const REPLY_TIME: Duration = Duration::from_millis(300);
+/// How long a timer that the page set is given to change something.
+const QUIET: Duration = Duration::from_millis(120);
+/// A loading page sets many timers that show nothing.
+const QUIET_AFTER_LOAD: Duration = Duration::from_millis(30);
+
+/// What an action expects of the page.
+#[derive(Clone)]
+pub struct Expect {
+    /// The document that took the input.
+    pub document: Option<Rc<Document>>,
+    pub quiet: Duration,
+    /// How long a timer is given instead, until the page has shown something new: it may be debouncing.
+    pub debounce: Duration,
+    /// How long an action that has shown no effect is given to show one.
+    pub effect: Duration,
+    /// Frames that must pass, as after a scroll.
+    pub frames: u8,
+    /// The field that is to fire `change` first.
+    pub commit: Option<u32>,
+}
+
+impl Default for Expect {
+    fn default() -> Self {
+        Self { document: None, quiet: QUIET, debounce: Duration::ZERO, effect: Duration::ZERO, frames: 0, commit: None }
+    }
+}
+
+/// Where the guard saw the pointer land.
+#[derive(Deserialize)]
+pub struct Landing {
+    /// What would have taken the event, which was held back.
+    pub cover: Option<String>,
+    pub pressed: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Settled {
+    pub landing: Option<Landing>,
+    complaints: Vec<String>,
+}
+
+impl Page {
+    /// Marks the moment before input is sent or a navigation is asked for.
+    pub(crate) fn begin_action(&self) {
+        self.session.actions.set(self.session.actions.get() + 1);
+        self.session.expected_tabs.take();
+        self.tab.chooser.take();
+        self.tab.requests.borrow_mut().begin_action();
+        self.browser.last_actor.replace(Rc::downgrade(&self.session));
+    }
+
+    /// Returns when the main frame has a parsed document, or when it is time to reply without one.
+    pub(crate) async fn await_navigation(&self) -> Result<()> {
+        let last_moment = self.limits.deadline - REPLY_TIME;
+        loop {
+            let phase = self.tab.phase.borrow().clone();
+            let limit = match phase {
+                Phase::Idle => return Ok(()),
+                Phase::Requested(at) => at + START_LIMIT,
+                Phase::Started(_) => last_moment,
+                Phase::Parsing => Instant::now() + PARSE_LIMIT,
+            };
+            if !self.until(limit.min(last_moment), || *self.tab.phase.borrow() != phase).await? {
+                if matches!(phase, Phase::Requested(_)) {
+                    self.tab.phase.take();
+                }
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn is_navigating(&self) -> bool {
+        matches!(*self.tab.phase.borrow(), Phase::Requested(_) | Phase::Started(_))
+    }
+
+    /// Whether something that the action started outside the document is still under way.
+    pub(crate) fn has_work(&self) -> bool {
+        let (tabs, expected) = (self.session.tabs.borrow(), self.session.expected_tabs.borrow());
+        let new_tabs = || tabs.iter().filter(|tab| !tab.announced.get());
+        let loads = expected.iter().any(|url| !url.starts_with("about:"));
+        let tab_pending = new_tabs().count() < expected.len() && !self.session.has_notices()
+            || new_tabs().any(|tab| loads && tab.commits.get() == 0 || *tab.phase.borrow() != Phase::Idle);
+        tab_pending || self.tab.requests.borrow().is_awaiting() || self.browser.downloads.awaited_by(&self.session)
+    }
+
+    /// Lets the document finish what it has begun. Gives way to a navigation.
+    pub(crate) async fn settle_document(&self, expect: &Expect, limit: Instant) -> Result<Settled> {
+        let calming = async {
+            let document = match expect
+                .document
+                .clone()
+                .filter(|document| self.element(crate::view::Key { doc: document.serial, id: 0 }).is_some())
+            {
+                Some(document) => document,
+                None => self.main_document().await?,
+            };
+            let millis = limit.saturating_duration_since(Instant::now()).as_millis() as u64;
+            let options = json!([{"quiet": expect.quiet.as_millis() as u64, "debounce": expect.debounce.as_millis() as u64, "limit": millis, "frames": expect.frames, "commit": expect.commit}]);
+            self.ask::<Settled>(&document, "settle", options).await
+        };
+        let leaving = self.until(self.limits.deadline, || self.tab.phase.borrow().destination().is_some());
+        let settled =
+            tokio::select! { biased; settled = calming => settled, left = leaving => left.map(|_| Settled::default()) };
+        match settled {
+            Err(error) if error.code == Code::Navigated => Ok(Settled::default()),
+            settled => {
+                let settled = settled?;
+                for complaint in &settled.complaints {
+                    self.session
+                        .notify(format!("invalid field {}", crate::view::escape::prose(complaint).replace('\n', " ")));
+                }
+                Ok(settled)
+            }
+        }
+    }
+
+    /// Waits for all that the latest action started. Returns what its guard saw.
+    pub(crate) async fn settle(&self, expect: &Expect) -> Result<Option<Landing>> {
+        let mut expect = expect.clone();
+        let mut limit = Instant::now() + WORK_LIMIT;
+        let mut commits = self.tab.commits.get();
+        let mut landing = None;
+        loop {
+            if self.is_navigating() || commits != self.tab.commits.get() || expect.document.is_none() {
+                self.await_navigation().await?;
+                if self.is_navigating() {
+                    return Ok(landing);
+                }
+            }
+            if commits != self.tab.commits.get() {
+                commits = self.tab.commits.get();
+                limit = Instant::now() + WORK_LIMIT;
+                expect = Expect::after_load();
+            }
+            limit = limit.min(self.limits.deadline - REPLY_TIME);
+            let ended = self.tab.requests.borrow().ended;
+            landing = landing.or(self.settle_document(&expect, limit).await?.landing);
+            (expect.frames, expect.commit, expect.debounce) = (0, None, Duration::ZERO);
+            let moved_on = || self.is_navigating() || commits != self.tab.commits.get();
+            if landing.as_ref().is_some_and(|landing| landing.cover.is_some())
+                || Instant::now() >= self.limits.deadline - REPLY_TIME
+            {
+                return Ok(landing);
+            }
+            let answered = self.tab.requests.borrow().ended != ended;
+            if !moved_on() && (!answered && !self.has_work() || Instant::now() >= limit) {
+                return Ok(landing);
+            }
+            self.until(limit, || moved_on() || !self.has_work()).await?;
+        }
+    }
+}
+
+impl Expect {
+    pub fn after_load() -> Self {
+        Self { quiet: QUIET_AFTER_LOAD, ..Self::default() }
+    }
+}

@@ -1,0 +1,166 @@
+//! What is known of one tab. Events keep it current, and commands read it.
+
+use crate::chrome::Browser;
+use crate::document::Document;
+use crate::requests::Requests;
+use crate::session::Session;
+use crate::sight::Sight;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use tabwire_cdp::Link;
+use tabwire_cdp::calls::*;
+use tabwire_cdp::events::{Attached, FileChooserOpened};
+use tokio::time::Instant;
+
+const VIEWPORT: (u32, u32) = (1280, 720);
+
+#[derive(Clone, Debug)]
+pub struct Dialog {
+    /// `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: String,
+    pub default_text: String,
+}
+
+/// How far the main frame is with a navigation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Idle,
+    /// The page asked for one, which the browser may yet decline.
+    Requested(Instant),
+    /// Waiting for the server. Calls into the page are held back meanwhile.
+    Started(String),
+    Parsing,
+}
+
+impl Phase {
+    pub fn destination(&self) -> Option<String> {
+        if let Self::Started(url) = self { Some(url.clone()) } else { None }
+    }
+}
+
+pub struct Tab {
+    /// Of its target, and of its main frame.
+    pub id: String,
+    pub link: Link,
+    pub session: Weak<Session>,
+    pub opener: RefCell<Weak<Tab>>,
+    pub url: RefCell<String>,
+    pub phase: RefCell<Phase>,
+    /// How many documents its main frame has had.
+    pub commits: Cell<u64>,
+    /// Why the main frame shows Chrome's error page.
+    pub failure: RefCell<Option<String>>,
+    pub dialog: RefCell<Option<Dialog>>,
+    pub requests: RefCell<Requests>,
+    pub frames: RefCell<FxHashSet<String>>,
+    /// The frames that live in another process, by id.
+    pub remote_frames: RefCell<FxHashMap<String, Link>>,
+    /// By the id of their frame.
+    pub documents: RefCell<FxHashMap<String, Rc<Document>>>,
+    pub sight: RefCell<Sight>,
+    pub chooser: RefCell<Option<FileChooserOpened>>,
+    pub dragged: RefCell<Option<Value>>,
+    /// The shader script that each protocol session has, to remove it by.
+    pub shader_scripts: RefCell<Vec<(Link, String)>>,
+    /// The address of a page that a crash took, until it is loaded again.
+    pub lost_page: RefCell<Option<String>>,
+    pub watches_errors: Cell<bool>,
+    /// Whether the caller knows of it.
+    pub announced: Cell<bool>,
+    pub crashed: Cell<bool>,
+    pub closed: Cell<bool>,
+}
+
+impl Tab {
+    /// Makes a page that has just attached, and is waiting for us, the session's last tab.
+    pub fn adopt(browser: &Rc<Browser>, session: &Rc<Session>, page: Attached) -> Rc<Self> {
+        let tab = Rc::new(Self {
+            id: page.target_info.target_id,
+            link: browser.connection.link(Some(&page.session_id)),
+            session: Rc::downgrade(session),
+            opener: RefCell::default(),
+            url: RefCell::new("about:blank".into()),
+            phase: RefCell::default(),
+            commits: Cell::new(0),
+            failure: RefCell::default(),
+            dialog: RefCell::default(),
+            requests: RefCell::default(),
+            frames: RefCell::default(),
+            remote_frames: RefCell::default(),
+            documents: RefCell::default(),
+            sight: RefCell::default(),
+            chooser: RefCell::default(),
+            dragged: RefCell::default(),
+            shader_scripts: RefCell::default(),
+            lost_page: RefCell::default(),
+            watches_errors: Cell::new(false),
+            announced: Cell::new(false),
+            crashed: Cell::new(false),
+            closed: Cell::new(false),
+        });
+        tab.link.send(EmulateFocus { enabled: true });
+        if browser.identity.is_some() {
+            tab.link.send(SetDeviceMetrics {
+                width: VIEWPORT.0,
+                height: VIEWPORT.1,
+                device_scale_factor: 1.0,
+                mobile: false,
+            });
+        }
+        tab.equip(browser, session, tab.link.clone());
+        session.tabs.borrow_mut().push(tab.clone());
+        session.changed.notify_waiters();
+        tab
+    }
+
+    /// Sets up the protocol session of the tab, or of a frame in it, and lets it run.
+    pub fn equip(self: &Rc<Self>, browser: &Browser, session: &Session, link: Link) {
+        browser.tabs.borrow_mut().insert(link.session().unwrap_or_default().into(), Rc::downgrade(self));
+        link.send(EnablePage {});
+        link.send(EnableNetwork { max_total_buffer_size: 1, max_post_data_size: 2048 });
+        if let Some(identity) = &browser.identity {
+            link.send(identity.call());
+            link.send(InterceptFileChooser { enabled: true });
+        }
+        if self.watches_errors.get() {
+            link.send(EnableRuntime {});
+        }
+        if session.guards_files.get() {
+            crate::files::guard(&link);
+        }
+        let filter = json!([{"type": "iframe"}, {"type": "worker"}]);
+        link.send(SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter });
+        session.shaders.get().install(self, &link);
+        link.send(Resume {});
+    }
+
+    pub fn links(&self) -> Vec<Link> {
+        self.remote_frames.borrow().values().chain([&self.link]).cloned().collect()
+    }
+
+    pub fn has_frame(&self, id: &str) -> bool {
+        self.id == id || self.frames.borrow().contains(id)
+    }
+
+    /// A page can tell that uncaught errors are watched, so only pages on loopback are.
+    pub fn watch_errors_for(&self, url: &str) {
+        let wanted = url::Url::parse(url).is_ok_and(|url| crate::is_loopback(&url) || url.scheme() == "file");
+        match (self.watches_errors.replace(wanted), wanted) {
+            (false, true) => self.link.send(EnableRuntime {}),
+            (true, false) => self.link.send(DisableRuntime {}),
+            _ => {}
+        }
+    }
+
+    /// Drops all that was known of the main frame's document.
+    pub fn forget_document(&self) {
+        self.commits.set(self.commits.get() + 1);
+        self.documents.take();
+        self.sight.take();
+        self.dialog.take();
+    }
+}

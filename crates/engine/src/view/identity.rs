@@ -1,0 +1,288 @@
+//! Decides which control of a new walk is which of the last, so that a ref follows a re-render and
+//! never passes to another row. In doubt a control is new, and the old one's ref is dead.
+
+use super::row::{LONGEST_ROW, Piece, Row};
+use super::{Control, Item, Key, controls, shape};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
+
+/// How many hidden controls are remembered.
+const MOST_DORMANT: usize = 20_000;
+
+#[derive(Default)]
+pub struct Identities {
+    last: u32,
+    /// Controls that left the view and whose elements may come back, as a closed menu's do.
+    dormant: FxHashMap<Key, Dormant>,
+}
+
+struct Dormant {
+    identity: u32,
+    name: String,
+    row: Vec<String>,
+}
+
+/// What is known of the time between two walks.
+pub struct Between<'a> {
+    pub same_url: bool,
+    /// The elements that the latest action worked on.
+    pub acted: &'a [Key],
+}
+
+/// A control among those that share its role and name.
+struct Member<'a> {
+    at: usize,
+    control: &'a Control,
+    row: Row,
+}
+
+struct Matcher<'a> {
+    old: &'a [Item],
+    new: &'a [Item],
+    between: Between<'a>,
+    /// The index in `old` of each matched item of `new`.
+    source: Vec<Option<usize>>,
+    taken: Vec<bool>,
+}
+
+type Groups<'a> = FxHashMap<(u32, &'a str, &'a str), [Vec<usize>; 2]>;
+
+impl Identities {
+    pub fn assign(&mut self, old: &[Item], new: &mut [Item], between: Between) {
+        let mut matcher = Matcher { old, new, between, source: vec![None; new.len()], taken: vec![false; old.len()] };
+        matcher.run();
+        let Matcher { source, taken, .. } = matcher;
+        let stable_row = |items: &[Item], at| Row::around(items, at, true).pieces.into_iter().map(|piece| piece.stable);
+
+        for at in 0..new.len() {
+            let Some(key) = new[at].control().map(|control| control.key) else { continue };
+            let woken = self
+                .dormant
+                .remove(&key)
+                .filter(|was| was.name == new[at].text && stable_row(new, at).take(1).eq(was.row.clone()));
+            let inherited = source[at].and_then(|from| old[from].control()).map(|control| control.identity);
+            let identity = inherited.or(woken.map(|was| was.identity)).unwrap_or_else(|| {
+                self.last += 1;
+                self.last
+            });
+            new[at].control_mut().expect("checked above").identity = identity;
+        }
+
+        let mut gone = controls(old).filter(|(at, ..)| !taken[*at]).peekable();
+        if gone.peek().is_some() {
+            let present: FxHashSet<Key> = controls(new).map(|(.., control)| control.key).collect();
+            if self.dormant.len() > MOST_DORMANT {
+                self.dormant.clear();
+            }
+            for (at, item, control) in gone.filter(|(.., control)| !present.contains(&control.key)) {
+                let row = stable_row(old, at).take(1).collect();
+                self.dormant.insert(control.key, Dormant { identity: control.identity, name: item.text.clone(), row });
+            }
+        }
+    }
+
+    /// The element of a control that is out of sight.
+    pub fn dormant(&self, identity: u32) -> Option<Key> {
+        self.dormant.iter().find(|(_, was)| was.identity == identity).map(|(key, _)| *key)
+    }
+}
+
+impl<'a> Matcher<'a> {
+    fn run(&mut self) {
+        self.match_untouched();
+        if self.old.is_empty() || controls(self.new).all(|(at, ..)| self.source[at].is_some()) {
+            return;
+        }
+        let mut groups = Groups::default();
+        for (side, items) in [self.old, self.new].into_iter().enumerate() {
+            for (at, item, control) in controls(items) {
+                groups.entry((control.key.doc, &control.role, &item.text)).or_default()[side].push(at);
+            }
+        }
+        for [old, new] in groups.values() {
+            if old.iter().all(|&at| self.taken[at]) || new.iter().all(|&at| self.source[at].is_some()) {
+                continue;
+            }
+            match (&old[..], &new[..]) {
+                (&[old], &[new]) => self.match_lone(old, new),
+                _ => self.match_repeated(members(self.old, old), members(self.new, new)),
+            }
+        }
+        self.match_renamed();
+    }
+
+    fn pair(&mut self, old: usize, new: usize) {
+        if !self.taken[old] && self.source[new].is_none() {
+            self.taken[old] = true;
+            self.source[new] = Some(old);
+        }
+    }
+
+    /// Controls that are more than a row away from any change.
+    fn match_untouched(&mut self) {
+        fn essence(item: &Item) -> (&str, Option<(Key, &str)>) {
+            (&item.text, item.control().map(|control| (control.key, &*control.extra.value)))
+        }
+        let same = |(old, new): &(&Item, &Item)| essence(old) == essence(new);
+        let (old, new) = (self.old, self.new);
+        let head = old.iter().zip(new).take_while(same).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+        let margin = if head == old.len() && head == new.len() { 0 } else { LONGEST_ROW };
+        (0..head.saturating_sub(margin)).for_each(|at| self.pair(at, at));
+        (1..=tail.saturating_sub(margin)).for_each(|back| self.pair(old.len() - back, new.len() - back));
+    }
+
+    fn acted_in(&self, member: &Member) -> bool {
+        self.between.acted.iter().any(|key| *key == member.control.key || member.row.controls.contains(key))
+    }
+
+    /// Whether `new` may stand for `old`: it is the same element, or was made in its place.
+    fn may_follow(&self, old: &Member, new: &Member) -> bool {
+        old.control.key == new.control.key || self.between.same_url && old.control.place == new.control.place
+    }
+
+    fn match_lone(&mut self, old: usize, new: usize) {
+        let (old, new) = (member(self.old, old, false), member(self.new, new, false));
+        let same_element = old.control.key == new.control.key;
+        let same_section = || heading_above(self.old, old.at) == heading_above(self.new, new.at);
+        let lead = old.row.pieces.iter().find(|piece| !piece.stable.is_empty() && piece.whole.parse::<u64>().is_err());
+        let same_row = lead.or(old.row.pieces.first()).is_none_or(|lead| {
+            let has = |like: &dyn Fn(&str) -> String| {
+                new.row.pieces.iter().any(|piece| like(&piece.stable) == like(&lead.stable))
+            };
+            let own_doing = self.acted_in(&old)
+                && (new.row.pieces.is_empty()
+                    || lead.of.is_some_and(|key| self.between.acted.contains(&key))
+                    || same_element && has(&shape));
+            has(&str::to_owned) || own_doing
+        });
+        if self.may_follow(&old, &new) && (same_element || same_section()) && same_row {
+            self.pair(old.at, new.at);
+        }
+    }
+
+    fn match_repeated(&mut self, mut old: Vec<Member<'a>>, mut new: Vec<Member<'a>>) {
+        if first_rank(&old).is_some() && first_rank(&old) == first_rank(&new) {
+            old.iter_mut().chain(&mut new).for_each(|member| member.row.pieces[0].stable.clear());
+        }
+        let stable = |member: &Member| -> Vec<String> {
+            member.row.pieces.iter().map(|piece| piece.stable.clone()).filter(|text| !text.is_empty()).collect()
+        };
+        let whole =
+            |member: &Member| -> Vec<String> { member.row.pieces.iter().map(|piece| piece.whole.clone()).collect() };
+        for key_of in [&stable as &dyn Fn(&Member) -> Vec<String>, &whole] {
+            let in_new = unique(new.iter().enumerate().map(|(at, member)| (key_of(member), at)));
+            for (key, from) in unique(old.iter().enumerate().map(|(at, member)| (key_of(member), at))) {
+                if let Some(&to) =
+                    in_new.get(&key).filter(|&&to| !key.is_empty() && self.may_follow(&old[from], &new[to]))
+                {
+                    self.pair(old[from].at, new[to].at);
+                }
+            }
+        }
+
+        // A row that changed in part is still known by the pieces that told it from the others.
+        let (telling, told) = (unique(pieces(&old)), unique(pieces(&new)));
+        let elements: FxHashMap<Key, &Member> = new.iter().map(|member| (member.control.key, member)).collect();
+        let mut pairs = Vec::new();
+        for was in old.iter().filter(|member| !self.taken[member.at]) {
+            let marks: Vec<&Piece> =
+                was.row.pieces.iter().filter(|piece| telling.contains_key(&*piece.stable)).collect();
+            let by_mark = marks
+                .iter()
+                .filter(|piece| has_words(piece))
+                .find_map(|piece| told.get(&*piece.stable))
+                .map(|&at| &new[at]);
+            let Some(now) = by_mark.or(elements.get(&was.control.key).copied()) else { continue };
+            let excused = |piece: &Piece| {
+                let worked_on =
+                    piece.of.is_some_and(|key| self.between.acted.contains(&key) && now.row.controls.contains(&key));
+                worked_on || by_mark.is_some() && self.acted_in(was) && !has_words(piece)
+            };
+            let kept = |piece: &Piece| match marks.is_empty() {
+                true => now.row.pieces.iter().any(|other| other.whole == piece.whole),
+                false => now.row.pieces.iter().any(|other| other.stable == piece.stable),
+            };
+            let needed = if marks.is_empty() { was.row.pieces.iter().collect() } else { marks.clone() };
+            if self.may_follow(was, now) && needed.into_iter().all(|piece| kept(piece) || excused(piece)) {
+                pairs.push((was.at, now.at));
+            }
+        }
+        pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
+    }
+
+    /// The same element under a new name: a toggle that was just used, or a label with a count in it.
+    fn match_renamed(&mut self) {
+        let left: FxHashMap<Key, usize> =
+            controls(self.old).filter(|(at, ..)| !self.taken[*at]).map(|(at, _, control)| (control.key, at)).collect();
+        let renamed: Vec<_> = controls(self.new)
+            .filter_map(|(at, item, control)| Some((*left.get(&control.key)?, at, item, control)))
+            .filter(|(from, at, item, control)| {
+                self.source[*at].is_none()
+                    && (self.old[*from].text != item.text
+                        || self.old[*from].control().is_some_and(|was| was.role != control.role))
+            })
+            .collect();
+        if renamed.is_empty() {
+            return;
+        }
+        let shapes =
+            [self.old, self.new].map(|items| unique(controls(items).map(|(at, item, _)| (shape(&item.text), at))));
+        for (from, to, item, control) in renamed {
+            let (was, now) = (member(self.old, from, false), member(self.new, to, false));
+            let lead = |member: &Member| member.row.pieces.first().map(|piece| piece.stable.clone());
+            let own_shape = shape(&item.text);
+            let counts = shapes[0].get(&own_shape) == Some(&from) && shapes[1].contains_key(&own_shape);
+            let is_row = control.row > 0 && was.row.pieces.is_empty() && was.control.role != "button";
+            let used = self.between.acted.contains(&control.key) && !is_row;
+            if (counts || used || item.ticking || control.takes_text() && control.row == 0) && lead(&was) == lead(&now)
+            {
+                self.pair(from, to);
+            }
+        }
+    }
+}
+
+fn member(items: &[Item], at: usize, repeated: bool) -> Member<'_> {
+    Member { at, control: items[at].control().expect("a control's index"), row: Row::around(items, at, repeated) }
+}
+
+fn members<'a>(items: &'a [Item], indexes: &[usize]) -> Vec<Member<'a>> {
+    indexes.iter().map(|&at| member(items, at, true)).collect()
+}
+
+fn pieces<'a>(members: &'a [Member]) -> impl Iterator<Item = (&'a str, usize)> {
+    let all = members
+        .iter()
+        .enumerate()
+        .flat_map(|(at, member)| member.row.pieces.iter().map(move |piece| (&*piece.stable, at)));
+    all.filter(|(text, _)| !text.is_empty())
+}
+
+fn has_words(piece: &Piece) -> bool {
+    piece.stable.chars().any(char::is_alphabetic)
+}
+
+/// The keys that belong to one index alone.
+fn unique<K: Hash + Eq>(entries: impl Iterator<Item = (K, usize)>) -> FxHashMap<K, usize> {
+    let mut owners = FxHashMap::default();
+    for (key, at) in entries {
+        owners
+            .entry(key)
+            .and_modify(|owner: &mut Option<usize>| *owner = owner.filter(|&owner| owner == at))
+            .or_insert(Some(at));
+    }
+    owners.into_iter().filter_map(|(key, owner)| Some((key, owner?))).collect()
+}
+
+/// The first row's number, if the rows begin with consecutive numbers.
+fn first_rank(members: &[Member]) -> Option<u64> {
+    let mut ranks =
+        members.iter().map(|member| member.row.pieces.first()?.whole.trim_start_matches('#').parse::<u64>().ok());
+    let first = ranks.next()??;
+    ranks.zip(1..).all(|(rank, step)| rank == first.checked_add(step)).then_some(first)
+}
+
+fn heading_above(items: &[Item], at: usize) -> Option<String> {
+    items[..at].iter().rev().take(LONGEST_ROW).find(|item| item.heading > 0).map(|item| shape(&item.text))
+}

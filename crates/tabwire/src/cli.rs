@@ -1,0 +1,89 @@
+//! The command line: finds the command, and runs it here or sends it to the daemon.
+
+use crate::wire::{self, Request};
+use crate::{client, daemon, mcp};
+use std::io::{self, Write};
+use std::{env, path::Path, process::ExitCode};
+use tabwire_commands::registry::{Policy, SCRIPTS};
+use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Spec, help};
+use tabwire_engine::{Code, Error, Result};
+
+pub fn spell(call: &str) -> String {
+    format!("`tabwire {call}`")
+}
+
+pub fn main() -> ExitCode {
+    let mut words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let program = words.remove(0);
+    if let [word, profile] = &words[..]
+        && word == client::DAEMON_WORD
+    {
+        return daemon::main(profile);
+    }
+    let script = Path::new(&program).file_stem().and_then(|stem| SCRIPTS.iter().find(|(script, _)| stem == *script));
+    if let Some((_, command)) = script {
+        words.splice(..0, ["--json".into(), command.to_string()]);
+    }
+    // Known before the options are read, so that a fault in those is reported as asked.
+    let mut format = if words.iter().take_while(|word| *word != "--").any(|word| word == "--json") {
+        Format::Json
+    } else {
+        Format::Text
+    };
+    let answer = run(words, &mut format).unwrap_or_else(|error| Answer::of(Err(error), None, format, spell));
+    // A reader that has seen enough, such as `head`, is no failure.
+    let _ = io::stdout().write_all((answer.lead + &answer.out).as_bytes());
+    let _ = io::stderr().write_all(answer.err.as_bytes());
+    answer.status.into()
+}
+
+fn run(words: Vec<String>, format: &mut Format) -> Result<Answer> {
+    let mut globals = Globals::from_environment(|name| env::var(name).ok())?;
+    if globals.json {
+        *format = Format::Json;
+    }
+    let words = globals.extract(words)?;
+    let print = |out: String| Ok(Answer { out, ..Answer::default() });
+    let spec = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] if !globals.help => return Ok(Answer { status: 2, err: help::overview(), ..Answer::default() }),
+        [] | ["help"] => return print(help::overview()),
+        ["--version" | "-V" | "version"] => return print(format!("tabwire {}\n", wire::VERSION)),
+        ["help", name, ..] => return print(help::command(Spec::named(name)?)),
+        [name, ..] if name.starts_with('-') => {
+            return Err(Error::new(Code::Usage, format!("{name} is not an option that can come before a command")));
+        }
+        [name, ..] => Spec::named(name)?,
+    };
+    match spec.body {
+        _ if globals.help => print(help::command(spec)),
+        Body::Daemon(policy, _) => send(policy, words, globals, *format),
+        Body::Local(run) => {
+            Ok(Answer::of(run(&tabwire_commands::matches(spec, &words[1..])?, &globals), None, *format, spell))
+        }
+        Body::Server => mcp::serve(&tabwire_commands::matches(spec, &words[1..])?, globals).map(|()| Answer::default()),
+    }
+}
+
+fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) -> Result<Answer> {
+    let stdin = (policy.reads_stdin && words.iter().any(|word| word == "-")).then(|| io::read_to_string(io::stdin()));
+    let stdin = stdin.transpose().map_err(|error| Error::file("read", Path::new("standard input"), &error))?;
+    let folders = globals.folders()?;
+    let folder = env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
+    let request = Request::new(words, Caller { globals, folder, stdin, ..Caller::default() }, format);
+    loop {
+        let stream = match client::connect(&folders) {
+            Some(stream) => stream,
+            None => {
+                // A running daemon reads the arguments itself, but wrong ones must not start one.
+                Invocation::parse(&request.words, None)?;
+                match policy.offline {
+                    Some(reply) => return Ok(Answer::of(Ok(reply()), None, format, spell)),
+                    None => client::start(&folders)?,
+                }
+            }
+        };
+        if let Some(answer) = client::exchange(&stream, &request)? {
+            return Ok(answer);
+        }
+    }
+}

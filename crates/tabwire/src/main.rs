@@ -1,0 +1,11 @@
+//! The binary: a thin client, the daemon that it starts, and the MCP server.
+
+mod cli;
+mod client;
+mod daemon;
+mod mcp;
+mod wire;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
