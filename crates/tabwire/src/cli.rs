@@ -70,20 +70,16 @@ fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) ->
     let folders = globals.folders()?;
     let folder = env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
     let request = Request::new(words, Caller { globals, folder, stdin, ..Caller::default() }, format);
-    loop {
-        let stream = match client::connect(&folders) {
-            Some(stream) => stream,
-            None => {
-                // A running daemon reads the arguments itself, but wrong ones must not start one.
-                Invocation::parse(&request.words, None)?;
-                match policy.offline {
-                    Some(reply) => return Ok(Answer::of(Ok(reply()), None, format, spell)),
-                    None => client::start(&folders)?,
-                }
-            }
-        };
-        if let Some(answer) = client::exchange(&stream, &request)? {
+    if let Some(stream) = client::connect(&folders) {
+        client::send(&stream, &request)?;
+        if let Some(answer) = client::receive(&stream)? {
             return Ok(answer);
         }
+    }
+    // A running daemon reads the arguments itself, but wrong ones must not start one.
+    Invocation::parse(&request.words, None)?;
+    match policy.offline {
+        Some(reply) => Ok(Answer::of(Ok(reply()), None, format, spell)),
+        None => client::call(&folders, &request).map(|(_, answer)| answer),
     }
 }

@@ -21,7 +21,7 @@ pub fn connect(folders: &Folders) -> Option<BlockingStream> {
 }
 
 /// Several callers may do this at once: the daemons settle among themselves which one stays.
-pub fn start(folders: &Folders) -> Result<BlockingStream> {
+fn start(folders: &Folders) -> Result<BlockingStream> {
     folders.made("")?;
     let mut daemon = spawn(folders).map_err(|error| Error::file("start a daemon for", &folders.root, &error))?;
     let began = Instant::now();
@@ -59,15 +59,29 @@ fn spawn(folders: &Folders) -> io::Result<std::process::Child> {
     command.spawn()
 }
 
-/// Sends a request and waits for its answer. `None` if it is to be sent again, to a new daemon.
-pub fn exchange(mut stream: &BlockingStream, request: &Request) -> Result<Option<Answer>> {
+/// Sends a request, to a daemon that is started if need be, and waits for its answer.
+pub fn call(folders: &Folders, request: &Request) -> Result<(BlockingStream, Answer)> {
+    loop {
+        let stream = connect(folders).map_or_else(|| start(folders), Ok)?;
+        send(&stream, request)?;
+        if let Some(answer) = receive(&stream)? {
+            return Ok((stream, answer));
+        }
+    }
+}
+
+pub fn send(mut stream: &BlockingStream, request: &Request) -> Result<()> {
     let line = wire::line(request);
     if line.len() > wire::LONGEST_REQUEST {
         return Err(Error::new(Code::Limit, format!("a command may be {} MB at most", wire::LONGEST_REQUEST >> 20)));
     }
-    if stream.write_all(&line).is_err() {
-        return Ok(None);
-    }
+    // A daemon that has hung up has said why, or `receive` will.
+    let _ = stream.write_all(&line);
+    Ok(())
+}
+
+/// `None` if the request is to be sent again, to a new daemon.
+pub fn receive(stream: &BlockingStream) -> Result<Option<Answer>> {
     let mut reply = Vec::new();
     let _ = BufReader::with_capacity(1 << 16, stream).read_until(b'\n', &mut reply);
     match serde_json::from_slice(&reply) {

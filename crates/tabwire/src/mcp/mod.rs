@@ -1,6 +1,55 @@
-pub fn spell(call: &str) -> String {
-    call.into()
+//! The MCP server. A tool call becomes a command line for the daemon, so no command's logic is here.
+
+mod arguments;
+mod http;
+mod server;
+mod sessions;
+mod spelling;
+mod tools;
+
+pub use spelling::spell;
+
+use clap::{ArgMatches, FromArgMatches};
+use rmcp::ServiceExt;
+use server::Server;
+use sessions::Sessions;
+use std::{env, path::Path, sync::Arc, time::Duration};
+use tabwire_commands::{Caller, Globals, Mcp};
+use tabwire_engine::{Code, Error, Files, Result};
+
+pub fn serve(matches: &ArgMatches, globals: Globals) -> Result<()> {
+    let options = Mcp::from_arg_matches(matches).map_err(|error| Error::new(Code::Usage, error.to_string()))?;
+    let files = allowed_files(&options)?;
+    let folder = if let Files::Under(folder) = &files { folder.clone() } else { "/".into() };
+    let globals = Globals { share_logins: !options.http && !options.isolated, ..globals };
+    let idle = options.http.then(|| Duration::from_secs(options.idle.into()));
+    let server = Server { sessions: Arc::new(Sessions::new(Caller { globals, folder, stdin: None, files }, idle)?) };
+
+    let failed = |error: &dyn std::fmt::Display| {
+        Error::new(Code::Protocol, format!("the MCP server stopped: {error}")).hint("`help mcp` says how to run it")
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
+    let served = runtime.block_on(async {
+        if options.http {
+            return http::serve(server, options.port).await;
+        }
+        let running = server.serve(rmcp::transport::stdio()).await.map_err(|error| failed(&error))?;
+        running.waiting().await.map(drop).map_err(|error| failed(&error))
+    });
+    // Calls that are still waiting end with the process, and so do the sessions.
+    runtime.shutdown_background();
+    served
 }
-pub fn serve(_: &clap::ArgMatches, _: tabwire_commands::Globals) -> tabwire_engine::Result<()> {
-    Ok(())
+
+fn allowed_files(options: &Mcp) -> Result<Files> {
+    let real = |folder: &Path| folder.canonicalize().map_err(|error| Error::file("use", folder, &error));
+    if let Some(folder) = &options.files {
+        return real(folder).map(Files::Under);
+    }
+    // A folder that holds the home folder would give away all that the home folder would.
+    let home = env::home_dir().and_then(|home| real(&home).ok());
+    let working = real(Path::new("."))
+        .ok()
+        .filter(|folder| folder.parent().is_some() && !home.is_some_and(|home| home.starts_with(folder)));
+    Ok(working.filter(|_| !options.http).map_or(Files::None, Files::Under))
 }
