@@ -33,7 +33,7 @@ calls! {
     "Page.getNavigationHistory" GetNavigationHistory {}
         -> History { current_index: usize, entries: Vec<NavigationEntry> };
     "Page.navigateToHistoryEntry" NavigateToHistoryEntry { entry_id: i64 };
-    "Page.createIsolatedWorld" CreateIsolatedWorld { frame_id: String, world_name: &'static str }
+    "Page.createIsolatedWorld" CreateIsolatedWorld { frame_id: String, world_name: String }
         -> World { execution_context_id: i64 };
     "Page.addScriptToEvaluateOnNewDocument" AddScript { source: String, run_immediately: bool }
         -> AddedScript { identifier: String };

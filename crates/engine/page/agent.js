@@ -12,7 +12,7 @@ import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
 import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
 import { walk } from "./walk.js";
-import { version, watchRoot } from "./watch.js";
+import { version, watchEvents, watchRoot } from "./watch.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -150,6 +150,7 @@ const operations = {
 };
 
 watchRoot(document);
+watchEvents();
 
 export const agent = {
   /** @param {string} operation @param {unknown[]} args */

@@ -106,12 +106,11 @@ export function commitField(el) {
   const { value } = el;
   /** @param {Event} event */
   const swallow = (event) => {
-    if (!event.isTrusted || event.target !== el) return;
-    if (el.value === value) event.stopImmediatePropagation();
-    root.removeEventListener("change", swallow, true);
+    if (!event.isTrusted) return;
+    if (event.target === el && el.value === value) event.stopImmediatePropagation();
+    removeEventListener("change", swallow, true);
   };
-  const root = el.getRootNode();
-  root.addEventListener("change", swallow, true);
+  addEventListener("change", swallow, true);
 }
 
 /** Sends the focused editor a clipboard event, leaving the real clipboard alone. @param {string} type @param {string} text */

@@ -2,7 +2,8 @@
 //
 // Timers and frame callbacks are numbered per document, across worlds. So the number that one of
 // ours gets reveals whether the page has asked for any, without touching the page.
-import { changeListeners, changes, complaints, knownRoots, version, watchRoot } from "./watch.js";
+import { focused, rootOf } from "./dom.js";
+import { changeListeners, changes, complain, complaints, knownRoots, version, watchRoot } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
@@ -10,7 +11,7 @@ const LONGEST_TRANSITION_MS = 1500;
 const FRAME_LIMIT_MS = 100;
 const ours = { timers: 0, frames: 0 };
 /** The page's counts when the action began. For a new document, that was before all of them. */
-const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0 };
+const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0, focus: focused() };
 
 /** @param {() => void} then @param {number} ms */
 export function later(then, ms) {
@@ -81,7 +82,7 @@ export function beginAction() {
   changes.acting = true;
   changes.inputs++;
   complaints.length = 0;
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()) });
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()), focus: focused() });
 }
 
 /**
@@ -115,7 +116,10 @@ export async function settle({ quiet, debounce, limit, frames }) {
     }
     if (changes.count !== before) idleFrames = calm = 0;
   }
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count });
+  // The `invalid` event does not leave a shadow root, but the browser focuses the field that it refuses.
+  const field = focused();
+  if (field !== mark.focus && field instanceof HTMLInputElement && rootOf(field) !== document && field.matches(":user-invalid")) complain(field);
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count, focus: field });
   changes.acting = false;
   return { complaints: complaints.splice(0) };
 }

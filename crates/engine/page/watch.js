@@ -86,10 +86,9 @@ export function startWalk() {
   return (walkedVersion = version());
 }
 
-/** @param {Event} event */
-function onInvalid({ target }) {
-  const field = /** @type {HTMLInputElement} */ (target);
-  if (!changes.acting || complaints.length > 4) return;
+/** @param {HTMLInputElement} field */
+export function complain(field) {
+  if (complaints.length > 4) return;
   complaints.push(`"${nameOf(field, controlRole(field)) || field.name}": ${field.validationMessage}`);
 }
 
@@ -99,6 +98,11 @@ export function watchRoot(root) {
   if (observedRoots.has(root)) return;
   observedRoots.add(root);
   observer.observe(root, { ...OBSERVED, attributeOldValue: true });
-  root.addEventListener("invalid", onInvalid, true);
-  root.addEventListener("toggle", noteChange, true);
+}
+
+// The agent listens on the window alone. Chrome's search for the page's listeners visits every node,
+// and must meet none from this world.
+export function watchEvents() {
+  addEventListener("invalid", ({ target }) => changes.acting && complain(/** @type {HTMLInputElement} */ (target)), true);
+  addEventListener("toggle", noteChange, true);
 }

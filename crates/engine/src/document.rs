@@ -29,6 +29,8 @@ pub struct Document {
     pub walked: Cell<Option<u64>>,
     context: i64,
     agent: String,
+    /// The document, in the page's own world. Asking for listeners from any other world mixes the
+    /// worlds' objects up, and crashes the renderer.
     node: String,
     /// The nodes with listeners that the agent has been told of.
     listening: RefCell<FxHashSet<i64>>,
@@ -71,17 +73,29 @@ fn handle(object: RemoteObject) -> Result<String> {
 impl Document {
     pub async fn enter(link: Link, frame_id: &str, parent: Option<Element>) -> Result<Self> {
         static SERIALS: AtomicU32 = AtomicU32::new(1);
-        let world = link.call(CreateIsolatedWorld { frame_id: frame_id.into(), world_name: "tabwire" }).await?;
-        let context = world.execution_context_id;
-        let evaluate = |script: &str| {
-            link.call(Evaluate { expression: script.into(), context_id: Some(context), ..Default::default() })
+        let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+        // Frames that shared a world would also share the objects that stand for their nodes.
+        let world_name = parent.as_ref().map_or("tabwire".into(), |_| format!("tabwire {frame_id}"));
+        let world = link.call(CreateIsolatedWorld { frame_id: frame_id.into(), world_name });
+        let evaluate = |script: &str, context_id| {
+            link.call(Evaluate { expression: script.into(), context_id, ..Default::default() })
         };
-        let (agent, node) = (evaluate(AGENT), evaluate("document"));
+        let main_node = parent.is_none().then(|| evaluate("document", None));
+        let context = world.await?.execution_context_id;
+        let agent = evaluate(AGENT, Some(context));
+        let node = match main_node {
+            Some(node) => node.await?.result,
+            None => {
+                let object_id = handle(evaluate("document", Some(context)).await?.result)?;
+                let backend_node_id = link.call(DescribeNode { object_id }).await?.node.backend_node_id;
+                link.call(ResolveNode { backend_node_id, object_group: "", execution_context_id: None }).await?.object
+            }
+        };
         let Evaluated { result, exception_details } = agent.await?;
         Ok(Self {
-            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            serial,
             agent: handle(returned(Called { result, exception_details })?)?,
-            node: handle(node.await?.result)?,
+            node: handle(node)?,
             link,
             parent,
             walked: Cell::new(None),

@@ -234,7 +234,7 @@ impl Page {
     fn candidate(&self, view: &View, at: usize) -> String {
         let (item, mut line) = (&view.items[at], String::new());
         if let Some(control) = item.control() {
-            self.numbering(|numbers| push_control(&mut line, control, &item.text, false, numbers));
+            self.numbering(|numbers| push_control(&mut line, control, &item.text, Default::default(), numbers));
         }
         let row = row_text(&view.items, at).join(" ");
         if !row.is_empty()

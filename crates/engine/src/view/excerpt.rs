@@ -75,13 +75,24 @@ pub fn excerpt(view: &View, window: Window, style: Style, numbers: &mut Numbers)
     let mut scratch = String::new();
     let widths: Vec<_> = lines.iter().map(|line| render::width(view.of(line), style, &mut scratch)).collect();
     let pages = paginate(&widths, budget);
-    let (chosen, end) = match window {
+    let (in_view, main_run) = match pages.len() {
+        1 => (vec![true; lines.len()], 0..lines.len()),
+        _ => around_view(view, &lines, &widths, budget.saturating_sub(RESERVE)),
+    };
+    // At the top of a document, what is in view is the first page, and the others hold just the rest.
+    let pages: Vec<Vec<usize>> = if main_run.start == 0 && pages.len() > 1 {
+        let (first, rest): (Vec<usize>, Vec<usize>) = (0..lines.len()).partition(|&at| in_view[at]);
+        let others = paginate(&rest.iter().map(|&at| widths[at]).collect::<Vec<_>>(), budget);
+        [first].into_iter().chain(others.into_iter().map(|page| rest[page].to_vec())).collect()
+    } else {
+        pages.into_iter().map(Vec::from_iter).collect()
+    };
+    let (chosen, next) = match window {
         Window::Page { number, .. } => {
             let page = pages.get(number.wrapping_sub(1)).ok_or(pages.len())?;
-            ((0..lines.len()).map(|at| page.contains(&at)).collect(), page.end)
+            ((0..lines.len()).map(|at| page.binary_search(&at).is_ok()).collect(), number % pages.len() + 1)
         }
-        _ if pages.len() == 1 => (vec![true; lines.len()], lines.len()),
-        _ => around_view(view, &lines, &widths, budget.saturating_sub(RESERVE)),
+        _ => (in_view, pages.iter().position(|page| page.contains(&main_run.end)).unwrap_or(0) + 1),
     };
     let mut at = 0;
     for run in chosen.chunk_by(|a, b| a == b) {
@@ -89,18 +100,17 @@ pub fn excerpt(view: &View, window: Window, style: Style, numbers: &mut Numbers)
         at = span.end;
         if run[0] {
             excerpt.push(view, &lines[span], style, numbers);
-        } else if span.end < lines.len() && !matches!(window, Window::Page { .. }) {
+        } else if span.end < lines.len() {
             excerpt.text.push_str(&format!("[… {} lines]\n", span.len()));
         }
     }
     let left = lines.len() - excerpt.shown.len();
-    let next = pages.iter().position(|page| page.contains(&end)).unwrap_or(0) + 1;
     excerpt.left = (left > 0).then_some(Left { lines: left, pages: pages.len(), next });
     Ok(excerpt)
 }
 
-/// The lines in view, then those after them, then those before. Also returns where the main run ends.
-fn around_view(view: &View, lines: &[Line], widths: &[usize], room: usize) -> (Vec<bool>, usize) {
+/// The lines in view, then those after them, then those before. Also returns the main run.
+fn around_view(view: &View, lines: &[Line], widths: &[usize], room: usize) -> (Vec<bool>, Range<usize>) {
     let shows = |line: &Line, pinned: bool| view.of(line).iter().any(|item| item.in_view && item.pinned == pinned);
     let in_view = |pinned| (0..lines.len()).filter(move |&at| shows(&lines[at], pinned));
     let mut chosen = vec![false; lines.len()];
@@ -128,7 +138,7 @@ fn around_view(view: &View, lines: &[Line], widths: &[usize], room: usize) -> (V
     if end == lines.len() {
         (0..start).rev().all(|at| take(at, room, &mut chosen));
     }
-    (chosen, end)
+    (chosen, start..end)
 }
 
 impl Excerpt {

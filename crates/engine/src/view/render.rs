@@ -22,6 +22,14 @@ pub struct Style {
     pub scoped: bool,
 }
 
+/// How one control is printed.
+#[derive(Clone, Copy, Default)]
+pub struct Form {
+    urls: bool,
+    /// Even if it is a link.
+    with_role: bool,
+}
+
 impl Style {
     pub fn keeps(self, item: &Item) -> bool {
         let structural = item.heading > 0 || matches!(item.kind, Kind::Control(_) | Kind::Frame(_));
@@ -49,7 +57,8 @@ pub fn push_line(out: &mut String, items: &[Item], style: Style, numbers: &mut N
                 }
             }
             Kind::Control(control) => {
-                let rest = push_control(out, control, &item.text, style.urls, numbers);
+                let form = Form { urls: style.urls, with_role: control.role == "link" && is_echoed(item, items) };
+                let rest = push_control(out, control, &item.text, form, numbers);
                 if !style.interactive {
                     push_text(out, rest);
                 }
@@ -59,6 +68,12 @@ pub fn push_line(out: &mut String, items: &[Item], style: Style, numbers: &mut N
             Kind::Note => out.extend(["[", &item.text, "]"]),
         }
     }
+}
+
+/// Whether another kind of control on the line has this one's name in its own, as a row's checkbox may.
+fn is_echoed(link: &Item, line: &[Item]) -> bool {
+    line.iter()
+        .any(|other| other.control().is_some_and(|control| control.role != "link") && other.text.contains(&link.text))
 }
 
 fn push_quoted(out: &mut String, before: &str, text: &str) {
@@ -80,7 +95,7 @@ pub fn push_control<'a>(
     out: &mut String,
     control: &Control,
     name: &'a str,
-    urls: bool,
+    form: Form,
     numbers: &mut Numbers,
 ) -> &'a str {
     let number = numbers(control, name);
@@ -95,8 +110,8 @@ pub fn push_control<'a>(
     let first_word = name.split(' ').next().unwrap_or_default();
     let looks_like_role =
         || first_word.starts_with(char::is_lowercase) && ROLES.split(' ').any(|role| role == first_word);
-    if control.role == "link" && number.is_some() && control.states.is_empty() && !name.is_empty() && !looks_like_role()
-    {
+    let is_plain_link = control.role == "link" && control.states.is_empty() && !name.is_empty();
+    if is_plain_link && number.is_some() && !form.with_role && !looks_like_role() {
         push_inner(out, name);
     } else {
         out.push_str(&control.role);
@@ -115,7 +130,7 @@ pub fn push_control<'a>(
     } else if extra.count > 0 {
         let _ = write!(out, " {} options", extra.count);
     }
-    if urls {
+    if form.urls {
         push_quoted(out, " ", extra.href.as_deref().unwrap_or_default());
     }
     out.push(']');
