@@ -72,7 +72,7 @@ calls! {
     "Input.dispatchDragEvent" DispatchDragEvent { r#type: &'static str, x: f64, y: f64, data: Value };
 
     "Network.enable" EnableNetwork { max_total_buffer_size: u32, max_post_data_size: u32 };
-    "Network.setUserAgentOverride" SetUserAgent { user_agent: String, user_agent_metadata: Value };
+    "Emulation.setUserAgentOverride" SetUserAgent { user_agent: String, user_agent_metadata: Value };
 
     "Fetch.enable" EnableFetch { patterns: Value };
     "Fetch.continueRequest" ContinueRequest { request_id: String };

@@ -4,7 +4,7 @@ import { noteListener } from "./controls.js";
 import { Refusal, byId, elementAt, focused, idOf, isShown, plain, rectOf } from "./dom.js";
 import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, takeFocus, toggleOf } from "./fields.js";
 import { armGuard, disarmGuard } from "./guard.js";
-import { forgetLabels, nameOf, sketch } from "./names.js";
+import { forgetNaming, nameOf, sketch } from "./names.js";
 import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
 import { checkedState, controlRole, isDisabled } from "./roles.js";
@@ -155,7 +155,7 @@ watchEvents();
 export const agent = {
   /** @param {string} operation @param {unknown[]} args */
   async run(operation, args) {
-    forgetLabels();
+    forgetNaming();
     try {
       return { value: (await operations[operation](...args)) ?? null };
     } catch (error) {

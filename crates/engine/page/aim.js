@@ -1,6 +1,6 @@
 // Brings an element into view and finds a point at which the pointer would hit it.
 import { isInputProxy } from "./controls.js";
-import { Refusal, closest, contentRect, elementAt, holds, isShown, nearest, parentOf, plain, rectOf, rootOf } from "./dom.js";
+import { Refusal, closest, contentRect, elementAt, holds, imageOf, isShown, nearest, parentOf, plain, rectOf, rootOf } from "./dom.js";
 import { labelsOf, sketch } from "./names.js";
 import { ANY_CONTROL, controlRole, isDisabled, isToggle } from "./roles.js";
 import { allAnimations, isTransition, nextFrame } from "./settle.js";
@@ -14,6 +14,7 @@ const isSizeable = (el) => rectOf(el).width > 4 && rectOf(el).height > 4;
 
 /** What a person points at to use `el`, best first. @param {HTMLElement} el @returns {Element[]} */
 function surfacesOf(el) {
+  if (el instanceof HTMLAreaElement) return [imageOf(el)].filter((image) => !!image);
   const labels = isToggle(el) || el.matches?.("input[type=file]") ? labelsOf(el).filter(isShown) : [];
   const displayed = plain(el).checkVisibility({ visibilityProperty: true });
   if (displayed && plain(el).matches(FIELDS) && isInputProxy(el) && !labels.length) {
@@ -45,7 +46,7 @@ function isSameWidget(el, hit) {
 }
 
 /** Whether input at `hit` is input for `el`. @param {HTMLElement} el @param {Element | null} hit */
-export const takesHit = (el, hit) => !!hit && (surfacesOf(el).some((surface) => holds(surface, hit)) || isSameWidget(el, hit));
+export const takesHit = (el, hit) => !!hit && (hit === el || surfacesOf(el).some((surface) => holds(surface, hit)) || isSameWidget(el, hit));
 
 /** Names what is in the way, by the nearest part of it that has words. @param {Element} hit @param {Element} el */
 export function coverName(hit, el) {
@@ -63,6 +64,12 @@ function pointsOn(surface) {
   return parts.flatMap((part) => SPOTS.map(([x, y]) => ({ x: part.x + part.width * x, y: part.y + part.height * y })));
 }
 
+/** From its picture's corner. @param {HTMLAreaElement} area */
+function middleOf({ coords, shape }) {
+  const numbers = coords.split(/[\s,]+/).map(Number).slice(0, /^circ/i.test(shape) ? 2 : undefined);
+  return [0, 1].map((axis) => numbers.filter((_, i) => i % 2 === axis).reduce((sum, one, _, all) => sum + one / all.length, 0));
+}
+
 /** @param {DOMRect} a @param {DOMRect} b */
 function overlap(a, b) {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
@@ -72,6 +79,7 @@ function overlap(a, b) {
 /** @param {HTMLElement} el @param {Element[]} surfaces @param {number[] | null} at */
 function findPoint(el, surfaces, at) {
   let fallback, cover;
+  if (el instanceof HTMLAreaElement) at ??= middleOf(el);
   for (const surface of surfaces) {
     for (const point of at ? [{ x: rectOf(surface).x + at[0], y: rectOf(surface).y + at[1] }] : pointsOn(surface)) {
       const hit = elementAt(point.x, point.y);

@@ -43,27 +43,26 @@ function coverTest(items, covers) {
   const cover = taken.findLast((el) => el && taken.filter((other) => other === el).length > 1);
   if (!cover) return null;
 
-  // Whatever floats, and is not around the cover, lies wholly above it or wholly below.
-  const layerOf = inherited((el) => {
-    if (el === cover) return el;
-    const { position, zIndex } = getComputedStyle(el);
-    const floats = position === "fixed" || position === "absolute" || (position !== "static" && zIndex !== "auto");
-    return floats && !holds(el, cover) ? el : undefined;
-  }, /** @type {Element | null} */ (null));
+  // What is positioned, and is not around the cover, lies wholly above it or wholly below.
+  const layerOf = inherited(
+    (el) => (el === cover || (getComputedStyle(el).position !== "static" && !holds(el, cover)) ? el : undefined),
+    /** @type {Element | null} */ (null),
+  );
   /** @type {Map<Element | null, boolean>} */
   const above = new Map([[cover, true]]);
   const inCover = inherited((el) => el === cover || undefined, false);
-  let blocksSomething = false;
   items.owners.forEach((owner, i) => {
     const layer = layerOf(owner);
     if (!(items.heads[i] & IN_VIEW) || above.has(layer) || inCover(owner)) return;
     const { x, y, width, height } = rectOf(owner);
     const hit = elementAt(x + width / 2, y + height / 2);
-    if (!hit) return;
-    const front = layer ? layerOf(hit) === layer || holds(layer, hit) || getComputedStyle(owner).pointerEvents === "none" : !inCover(hit) && !layerOf(hit);
+    const isToast = !!layer && getComputedStyle(layer).position === "fixed" && getComputedStyle(layer).pointerEvents === "none";
+    const front = isToast || (layer ? holds(layer, hit) : !!hit && !layerOf(hit));
+    // Under some other layer, it tells nothing.
+    if (!front && !inCover(hit)) return;
     above.set(layer, front);
-    blocksSomething ||= !front;
   });
-  if (!blocksSomething || above.get(null)) return null;
-  return inherited((el) => above.get(el), false);
+  // What could not be tested is behind, unless it is part of something in front.
+  const isFront = inherited((el) => above.get(el) || undefined, false);
+  return !above.get(null) && items.owners.some((owner, i) => items.heads[i] & IN_VIEW && !isFront(owner)) ? isFront : null;
 }

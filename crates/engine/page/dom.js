@@ -118,6 +118,12 @@ export function isShown(el) {
   return [...childrenOf(el)].some((child) => (child instanceof Element ? isShown(child) : hasArea(child)));
 }
 
+/** The picture that an image map's area lies on, if it is shown. @param {Element} area */
+export function imageOf(area) {
+  const name = CSS.escape(`#${area.closest("map")?.name}`);
+  return [...rootOf(area).querySelectorAll(`img[usemap="${name}"]`)].find(isShown);
+}
+
 /** @param {Node} node */
 export function contentRect(node) {
   const range = new Range();

@@ -9,8 +9,14 @@ const ICON_FONT = /[\ue000-\uf8ff]/g;
 /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelIndexes = new Map();
 
-/** Labels are indexed once for each call into the page: `labels` searches the document for every field. */
-export const forgetLabels = () => labelIndexes.clear();
+/** @type {Map<string, boolean>} */
+const linkKinds = new Map();
+
+/** What is learnt for naming holds for one call into the page. `labels` would search the document for every field. */
+export function forgetNaming() {
+  labelIndexes.clear();
+  linkKinds.clear();
+}
 
 /** @param {Element} el */
 export function labelsOf(el) {
@@ -55,6 +61,8 @@ function contribution(node, named, take) {
   const el = plain(node);
   const tag = el.localName;
   if (tag === "script" || tag === "style" || tag === "noscript") return "";
+  // The items of a subtree or a submenu have names of their own.
+  if (/^(group|menu)$/.test(el.role ?? "") && /^(tree|menu)item/.test(plain(named).role ?? "")) return "";
   const style = getComputedStyle(node);
   const { display } = style;
   if (!take.hidden && (display === "none" || el.ariaHidden === "true" || style.visibility !== "visible")) return "";
@@ -94,10 +102,17 @@ export function naturalName(el, role) {
     return squeeze(el.alt || el.value || { submit: "Submit", image: "Submit", reset: "Reset" }[el.type] || "");
   }
   if (isField || !NAMED_BY_CONTENT.has(role)) return "";
-  // Asking for a pseudo-element's style is slow, and a link's seldom holds words.
   const only = el.firstChild;
-  const quick = role === "link" && (only instanceof Text && !only.nextSibling ? only.data : contentOf(el, el, {}));
+  const quick = role === "link" && !hasGeneratedText(el) && (only instanceof Text && !only.nextSibling ? only.data : contentOf(el, el, {}));
   return squeeze((quick && quick.trim()) || contentOf(el, el, { generated: true }).replace(ICON_FONT, ""));
+}
+
+/** Asking for a pseudo-element's style is slow, so the first link of each kind answers for the rest. @param {Element} link */
+function hasGeneratedText(link) {
+  const kind = `${link.getAttribute("class")} ${link.getAttribute("target")}`;
+  let has = linkKinds.get(kind);
+  if (has === undefined) linkKinds.set(kind, (has = !!(generatedText(link, "::before") || generatedText(link, "::after"))));
+  return has;
 }
 
 /** The name of last resort. @param {Element} node */

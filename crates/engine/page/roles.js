@@ -40,6 +40,7 @@ export function roleOf(el, tag) {
   if (given?.endsWith("cell") && el.hasAttribute("tabindex")) return "gridcell";
   switch (tag) {
     case "a":
+    case "area":
       if (el.hasAttribute("href") || el.hasAttribute("xlink:href")) return "link";
       break;
     case "button":

@@ -2,33 +2,36 @@
 import { closedRoots, plain } from "./dom.js";
 
 const HOSTS = new Set("div span p section article aside main nav header footer blockquote body h1 h2 h3 h4 h5 h6".split(" "));
-/** How many unremarkable elements are asked about in one walk. */
-const ROUTINE_CHECKS = 60;
+/** Standard elements seldom have a root. They are all asked about only when this few are new. */
+const FEW = 60;
 /** @type {WeakSet<Element>} */
-const asked = new WeakSet();
+const considered = new WeakSet();
 /** @type {Element[]} */
 let likely = [];
+/** Those that a script can find by an id. @type {Element[]} */
+let named = [];
 /** @type {Element[]} */
-let routine = [];
+let others = [];
 
-/** @param {Element} el @param {string} tag @param {boolean} hollow whether it takes up room and holds nothing */
+/** @param {Element} el @param {string} tag @param {boolean} hollow whether it holds nothing, and yet takes up room */
 export function suspect(el, tag, hollow) {
-  if (HOSTS.has(tag)) {
-    if (hollow && !asked.has(el)) likely.push(el);
-    else if (routine.length <= ROUTINE_CHECKS && !asked.has(el) && hidesContent(el)) routine.push(el);
-  } else if (tag.includes("-") && !asked.has(el) && plain(el).matches(":defined")) likely.push(el);
+  const standard = HOSTS.has(tag);
+  if (!(standard || tag.includes("-")) || considered.has(el) || (!standard && !plain(el).matches(":defined"))) return;
+  // An empty element may be given its root later, and will then take up room.
+  if (hollow || !standard || plain(el).firstChild) considered.add(el);
+  else return;
+  const list = hollow || !standard ? likely : named.length < FEW && el.id ? named : others;
+  if (list !== others || others.length <= FEW) list.push(el);
 }
 
-/** A script that attaches a root to a standard element mostly finds it by an id or a class. @param {Element} el */
-const hidesContent = (el) => el.hasAttribute("id") || (!el.firstChild && el.hasAttributes());
-
-export const suspectCount = () => likely.length + routine.length;
+export function suspectCount() {
+  if (others.length > FEW) others = [];
+  return likely.length + named.length + others.length;
+}
 
 export function takeSuspects() {
-  const hosts = [...likely, ...routine];
-  for (const host of hosts) asked.add(host);
-  likely = [];
-  routine = [];
+  const hosts = [...likely, ...named, ...others];
+  [likely, named, others] = [[], [], []];
   return hosts;
 }
 

@@ -1,15 +1,15 @@
 // Walks the flat tree once, in reading order, and lists what a person could see or use.
 import { aboveListener, describeControl, isInputProxy, listening, repeats } from "./controls.js";
 import { markBlocked } from "./cover.js";
-import { byId, closedRoots, elementAt, hasArea, holds, idOf, isShown, plain, squeeze } from "./dom.js";
+import { byId, closedRoots, elementAt, hasArea, holds, idOf, imageOf, isShown, plain, squeeze } from "./dom.js";
 import { CELL, CONTROL, DEPTH_SHIFT, FRAME, GAP, HEADING_SHIFT, IMAGE, IN_SCOPE, IN_VIEW, PINNED, Items, KIND, LINE, SPACE, TEXT, TICKING, BLOCKED } from "./items.js";
 import { generatedText, givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
 import { ANY_CONTROL, isToggle, roleOf } from "./roles.js";
 import { Area, innerArea, pageArea, paneState } from "./areas.js";
 import { suspect } from "./shadows.js";
-import { startWalk, ticking, watchRoot } from "./watch.js";
+import { isTicking, startWalk, watchRoot } from "./watch.js";
 
-const SKIPPED = new Set("script style head template noscript defs symbol title desc metadata clipPath mask".split(" "));
+const SKIPPED = new Set("script style area head template noscript defs symbol title desc metadata clipPath mask".split(" "));
 const OPAQUE = new Set("input select textarea video audio img progress meter iframe frame object embed".split(" "));
 const HEADINGS = new Map([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, level]));
 const ROWS = new Set("li tr article dialog row listitem alertdialog".split(" "));
@@ -94,6 +94,7 @@ function visit(node, depth, outer) {
   const style = getComputedStyle(node);
   const { display } = style;
   if (display === "none" || display === "") return addHiddenFileInputs(node, depth, outer);
+  if (tag === "map") addAreas(node, depth, outer);
   if (tag === "br") return items.separate(outer.inCell ? SPACE : LINE);
 
   const attributed = el.hasAttributes();
@@ -181,8 +182,9 @@ function enterBox(node, tag, style, rect, setting, isControl) {
   if (floating) {
     setting.area = position === "fixed" && !plain(node).offsetParent ? viewport : setting.outerArea;
     if (rect.width >= viewport.right * 0.9 && rect.height >= viewport.bottom * 0.9) covers.push(node);
-    if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) setting.area = new Area(0, 0, 0, 0);
   }
+  const cutAway = floating && /^rect\(([01]px,? ?){4}\)/.test(style.clip);
+  if (cutAway || ((floating || rect.top < viewport.bottom) && /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath))) setting.area = new Area(0, 0, 0, 0);
   if (position === "fixed" || position === "sticky") setting.flags |= PINNED;
   setting.clipped = !setting.area.reaches(rect);
   setting.flat = rect.width <= 1 || rect.height <= 1;
@@ -217,7 +219,7 @@ function visitChildren(node, tag, style, depth, setting, height) {
   const folded = tag === "details" && !el.hasAttribute("open");
   /** @type {Node | null | undefined} */
   let child = assigned?.[0] ?? (shadow ?? el).firstChild;
-  if (!shadow) suspect(node, tag, !child && height > 0);
+  if (!shadow) suspect(node, tag, !child && (height > 0 || (tag === "span" && el.offsetWidth > 0)));
   if (!child && !setting.muted && tag !== "td" && el.hasAttribute("class") && el.offsetWidth > 4 && style.backgroundImage === "none") {
     const text = squeeze(generatedText(node, "::before") + generatedText(node, "::after"));
     if (/[\p{L}\p{N}]/u.test(text) && isLegible(style, setting)) items.addText(setting.flags, text, node, depth);
@@ -245,11 +247,16 @@ const keepsLines = (style) => style.getPropertyValue("white-space-collapse") !==
 const isSeen = (setting) => !setting.clipped && !(setting.ghost && setting.flags & IN_VIEW);
 
 /** @param {CSSStyleDeclaration} style @param {Setting} setting */
-const isLegible = (style, setting) => !setting.muted && isSeen(setting) && style.visibility === "visible" && style.fontSize !== "0px";
+function isLegible(style, setting) {
+  if (setting.muted || !isSeen(setting) || style.visibility !== "visible" || style.fontSize === "0px") return false;
+  // Clear letters still show where a gradient or an outline paints them.
+  const isClear = setting.flags & IN_VIEW && /^rgba.*, 0\)$/.test(style.color);
+  return !isClear || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.backgroundClip === "text";
+}
 
 /** @param {string} data @param {Element} owner @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
 function addText(data, owner, style, depth, setting) {
-  const flags = ticking.has(owner) ? setting.flags | TICKING : setting.flags;
+  const flags = isTicking(owner) ? setting.flags | TICKING : setting.flags;
   const preformatted = data.includes("\n") && !setting.inCell && keepsLines(style);
   let first = true;
   for (const line of preformatted ? data.split("\n") : [data]) {
@@ -338,7 +345,7 @@ function visitControl(node, role, style, depth, setting) {
 /** @param {HTMLElement} node @param {string} role @param {string} name @param {number} depth @param {Setting} setting @param {string} state */
 function addControl(node, role, name, depth, setting, state) {
   setting.states = state;
-  const flags = ticking.has(node) ? setting.flags | TICKING : setting.flags;
+  const flags = isTicking(node) ? setting.flags | TICKING : setting.flags;
   if (role === "pane") items.separate(LINE);
   items.add(flags | CONTROL, describeControl(node, role, name, setting), node, depth);
   setting.states = "";
@@ -351,6 +358,13 @@ function addHiddenFileInputs(node, depth, setting) {
   for (const input of hidden) {
     if (input !== node && plain(node).textContent?.trim() && !labelsOf(input).some(isShown)) continue;
     addControl(input, "file", givenName(input) || naturalName(input, "file") || hintedName(input) || input.name, depth, setting, " hidden");
+  }
+}
+
+/** The links of an image map. @param {HTMLElement} map @param {number} depth @param {Setting} setting */
+function addAreas(map, depth, setting) {
+  for (const area of /** @type {NodeListOf<HTMLElement>} */ (map.querySelectorAll("area[href]"))) {
+    if (imageOf(area) && isSeen(setting)) addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
   }
 }
 

@@ -9,8 +9,9 @@ const TICKS = 3;
 /** Changes between actions that make an element part of the background. */
 const IDLE_CHANGES = 3;
 
-/** Elements whose text changes by itself, and only in its digits. @type {WeakSet<Node>} */
-export const ticking = new WeakSet();
+/** How long a run of changes that an action began is waited on. */
+const OWN_RUN_MS = 700;
+
 /** The shadow roots that the last walk met. @type {Set<ShadowRoot>} */
 export const knownRoots = new Set();
 export let walkedVersion = -1;
@@ -21,8 +22,13 @@ export const complaints = [];
 /** @type {Set<() => void>} */
 export const changeListeners = new Set();
 
-/** @type {WeakMap<Node, {batch: number, inputs: number, shape: string, runs: number, idle: number}>} */
+/**
+ * How an element has been changing: a run of `runs` like changes, and `idle` changes between actions.
+ * @typedef {{batch: number, inputs: number, shape: string, runs: number, idle: number, at: number, period: number, began: number, firstInput: number}} History
+ */
+/** @type {WeakMap<Node, History>} */
 const histories = new WeakMap();
+let anyClock = false;
 /** @type {WeakSet<Node>} */
 const observedRoots = new WeakSet();
 const observer = new MutationObserver(record);
@@ -48,24 +54,41 @@ function record(records) {
   if (news) noteChange();
 }
 
+/** Whether a change now would keep to the element's rhythm. @param {History} history @param {number} now */
+const isOnBeat = (history, now) => now - history.at <= history.period * 2 + 100;
+
+/**
+ * Whether its text changes by itself, only in its digits, and did so before the latest input.
+ * @param {Node} el
+ */
+export function isTicking(el) {
+  const history = anyClock ? histories.get(el) : undefined;
+  if (!history || history.runs < TICKS || history.shape.startsWith("@")) return false;
+  return (history.firstInput < changes.inputs || !changes.inputs) && isOnBeat(history, performance.now());
+}
+
 /** Updates an element's history, and says whether this change is more of the same. @param {Node} el @param {string | null} attribute @param {boolean} added */
 function isRoutine(el, attribute, added) {
+  const now = performance.now();
   let history = histories.get(el);
-  if (!history) histories.set(el, (history = { batch: 0, inputs: -1, shape: "", runs: 0, idle: 0 }));
+  if (!history) histories.set(el, (history = { batch: 0, inputs: -1, shape: "", runs: 0, idle: 0, at: now, period: 0, began: now, firstInput: 0 }));
   if (history.batch !== batches) {
-    history.batch = batches;
     const small = plain(el).childNodes.length < 8 && !(added && /** @type {Element} */ (el).childElementCount > 3);
     const text = attribute || !small ? null : (plain(el).textContent ?? "");
-    const shape = attribute ? `@${attribute}` : text && text.length < 200 ? text.replace(/\d+|^\W$/g, "0") : `#${batches}`;
-    const alike = shape === history.shape;
-    history.runs = !alike ? 1 : history.inputs === changes.inputs || history.runs >= TICKS ? history.runs + 1 : 1;
-    history.idle = changes.acting ? history.idle : history.inputs === changes.inputs || history.idle >= IDLE_CHANGES ? history.idle + 1 : 1;
-    history.shape = shape;
-    history.inputs = changes.inputs;
-    if (!attribute && history.runs >= TICKS) ticking.add(el);
-    else if (!attribute) ticking.delete(el);
+    const shape = attribute ? `@${attribute}` : text && text.length < 200 ? `=${text.replace(/\d+|^\W$/g, "0")}` : `#${batches}`;
+    const undisturbed = history.inputs === changes.inputs;
+    const steady = isOnBeat(history, now);
+    const continues = shape === history.shape && (history.runs < 2 ? undisturbed : steady && (undisturbed || history.runs >= TICKS));
+    if (!continues) Object.assign(history, { runs: 0, began: now, firstInput: changes.inputs });
+    if (history.idle >= IDLE_CHANGES ? !steady : !undisturbed) history.idle = 0;
+    const period = history.runs > 1 ? Math.max(now - history.at, history.period * 0.9) : now - history.at;
+    Object.assign(history, { batch: batches, inputs: changes.inputs, shape, at: now, period, runs: history.runs + 1 });
+    if (!changes.acting) history.idle++;
+    anyClock ||= history.runs >= TICKS;
   }
-  return history.runs >= (attribute ? TICKS * 10 : TICKS) || history.idle >= IDLE_CHANGES;
+  // What an action has set running may be a figure that counts up to its value, or a slide that will end.
+  const isOwn = changes.inputs > 0 && history.firstInput === changes.inputs && now - history.began < OWN_RUN_MS;
+  return (history.runs >= TICKS && !isOwn) || history.idle >= IDLE_CHANGES;
 }
 
 function noteChange() {

@@ -14,6 +14,9 @@ const PULSE: Duration = Duration::from_secs(1);
 /// How long a page that has loaded blank is given to draw itself.
 const FIRST_CONTENT: Duration = Duration::from_millis(500);
 
+/// A timer would start the same endless script again.
+const CLEAR_TIMERS: &str = "for (let id = setTimeout(''); id > 0; id--) clearTimeout(id)";
+
 /// Chrome's name for a network error, in plain words first.
 pub(crate) fn explain(error: &str) -> String {
     let name = error.trim_start_matches("net::");
@@ -112,7 +115,7 @@ impl Page {
     }
 
     /// Whether the page answers at once. A script that keeps it from doing so is ended.
-    pub(crate) async fn unstick(&self) -> bool {
+    pub(crate) async fn unstick(&self, leaving: bool) -> bool {
         for _ in 0..3 {
             if timeout(PULSE, self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() }))
                 .await
@@ -122,6 +125,9 @@ impl Page {
                 return true;
             }
             self.tab.link.send(TerminateExecution {});
+            if leaving {
+                self.tab.link.send(Evaluate { expression: CLEAR_TIMERS.into(), ..Default::default() });
+            }
             self.session.warn("the page was stuck in a script, which was ended".into());
         }
         false
@@ -132,10 +138,11 @@ impl Page {
         if self.is_navigating() {
             self.race(self.tab.link.call(StopLoading {})).await?;
         }
-        if self.race(async { Ok::<_, Error>(self.unstick().await) }).await? {
-            Ok(self.clone())
-        } else {
-            self.replaced().await
+        match self.race(async { Ok::<_, Error>(self.unstick(true).await) }).await {
+            Ok(false) => self.replaced().await,
+            // Ending a script can take the renderer with it, which frees the tab just as well.
+            _ if self.tab.crashed.get() => self.revive(true).await.map(|()| self.clone()),
+            answered => answered.map(|_| self.clone()),
         }
     }
 

@@ -37,7 +37,7 @@ const FLAGS: &[&str] = &[
     "--enable-aggressive-domstorage-flushing",
     "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,\
      SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,\
-     NetworkTimeServiceQuerying,Prerender2,PaintHolding",
+     NetworkTimeServiceQuerying,Prerender2,PaintHolding,DeferRendererTasksAfterInput",
 ];
 /// A profile of tabwire's own depends on no keyring, so it opens the same from any shell.
 const OWN_PROFILE_FLAGS: &[&str] = &[

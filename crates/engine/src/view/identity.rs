@@ -4,7 +4,7 @@
 use super::row::{LONGEST_ROW, Piece, Row};
 use super::{Control, Item, Key, controls, shape};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::hash::Hash;
+use std::{cell::OnceCell, hash::Hash};
 
 /// How many hidden controls are remembered.
 const MOST_DORMANT: usize = 20_000;
@@ -52,30 +52,31 @@ impl Identities {
         let mut matcher = Matcher { old, new, between, source: vec![None; new.len()], taken: vec![false; old.len()] };
         matcher.run();
         let Matcher { source, taken, .. } = matcher;
-        let stable_row = |items: &[Item], at| Row::around(items, at, true).pieces.into_iter().map(|piece| piece.stable);
-
-        for at in 0..new.len() {
-            let Some(key) = new[at].control().map(|control| control.key) else { continue };
-            let woken = self
-                .dormant
-                .remove(&key)
-                .filter(|was| was.name == new[at].text && stable_row(new, at).take(1).eq(was.row.clone()));
+        let mut woken = FxHashMap::default();
+        let lone = OnceCell::new();
+        for (at, item, control) in controls(new).filter(|_| !self.dormant.is_empty()).collect::<Vec<_>>() {
+            let is_same = |was: &Dormant| was.name == item.text && was.row == stable_row(new, at, &lone);
+            woken.extend(self.dormant.remove(&control.key).filter(is_same).map(|was| (at, was.identity)));
+        }
+        drop(lone);
+        for (at, item) in new.iter_mut().enumerate() {
+            let Some(control) = item.control_mut() else { continue };
             let inherited = source[at].and_then(|from| old[from].control()).map(|control| control.identity);
-            let identity = inherited.or(woken.map(|was| was.identity)).unwrap_or_else(|| {
+            control.identity = inherited.or(woken.get(&at).copied()).unwrap_or_else(|| {
                 self.last += 1;
                 self.last
             });
-            new[at].control_mut().expect("checked above").identity = identity;
         }
 
         let mut gone = controls(old).filter(|(at, ..)| !taken[*at]).peekable();
         if gone.peek().is_some() {
             let present: FxHashSet<Key> = controls(new).map(|(.., control)| control.key).collect();
+            let lone = OnceCell::new();
             if self.dormant.len() > MOST_DORMANT {
                 self.dormant.clear();
             }
             for (at, item, control) in gone.filter(|(.., control)| !present.contains(&control.key)) {
-                let row = stable_row(old, at).take(1).collect();
+                let row = stable_row(old, at, &lone);
                 self.dormant.insert(control.key, Dormant { identity: control.identity, name: item.text.clone(), row });
             }
         }
@@ -145,16 +146,18 @@ impl<'a> Matcher<'a> {
         let (old, new) = (member(self.old, old, false), member(self.new, new, false));
         let same_element = old.control.key == new.control.key;
         let same_section = || heading_above(self.old, old.at) == heading_above(self.new, new.at);
-        let lead = old.row.pieces.iter().find(|piece| !piece.stable.is_empty() && piece.whole.parse::<u64>().is_err());
-        let same_row = lead.or(old.row.pieces.first()).is_none_or(|lead| {
+        // With no other row to compare, a row is known by its first words and its longest title.
+        let worded: Vec<&Piece> = old.row.pieces.iter().filter(|piece| has_words(piece)).take(3).collect();
+        let longest = worded.iter().copied().rev().max_by_key(|piece| piece.stable.len());
+        let same_row = worded.first().copied().or(old.row.pieces.first()).into_iter().chain(longest).all(|mark| {
             let has = |like: &dyn Fn(&str) -> String| {
-                new.row.pieces.iter().any(|piece| like(&piece.stable) == like(&lead.stable))
+                new.row.pieces.iter().any(|piece| like(&piece.stable) == like(&mark.stable))
             };
-            let own_doing = self.acted_in(&old)
-                && (new.row.pieces.is_empty()
-                    || lead.of.is_some_and(|key| self.between.acted.contains(&key))
-                    || same_element && has(&shape));
-            has(&str::to_owned) || own_doing
+            // "Count: 2" counts, and "Invoice 2" names.
+            let counts = mark.stable.contains(':') || !mark.stable.ends_with(|char: char| char.is_ascii_digit());
+            let worked_on = mark.of.is_some_and(|key| self.between.acted.contains(&key));
+            has(&str::to_owned)
+                || self.acted_in(&old) && (new.row.pieces.is_empty() || worked_on || counts && has(&shape))
         });
         if self.may_follow(&old, &new) && (same_element || same_section()) && same_row {
             self.pair(old.at, new.at);
@@ -241,6 +244,12 @@ impl<'a> Matcher<'a> {
             }
         }
     }
+}
+
+/// The row of the control at `at`, without what changes by itself. `lone` caches the names that do not repeat.
+fn stable_row<'a>(items: &'a [Item], at: usize, lone: &OnceCell<FxHashMap<&'a str, usize>>) -> Vec<String> {
+    let lone = lone.get_or_init(|| unique(controls(items).map(|(at, item, _)| (&*item.text, at))));
+    Row::around(items, at, !lone.contains_key(&*items[at].text)).pieces.into_iter().map(|piece| piece.stable).collect()
 }
 
 fn member(items: &[Item], at: usize, repeated: bool) -> Member<'_> {

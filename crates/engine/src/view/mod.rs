@@ -8,7 +8,7 @@ pub mod item;
 pub mod render;
 mod row;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tidy;
 
 pub use item::{Control, Gap, Item, Key, Kind};
@@ -20,7 +20,7 @@ use std::ops::Range;
 /// A line is wrapped past about this many bytes, so that no single line can overrun a budget.
 const WRAP: usize = 1500;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct View {
     pub items: Vec<Item>,
     /// The lines that a person could use now: all of them, unless a modal is up.
@@ -29,7 +29,7 @@ pub struct View {
     pub blocked: Vec<Line>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Line {
     pub items: Range<usize>,
     /// Equal for lines that print the same.

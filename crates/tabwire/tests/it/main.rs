@@ -1,0 +1,19 @@
+//! Tests of the built binary, against real Chromium and pages served on loopback.
+
+mod actions;
+mod attach;
+mod command_line;
+mod daemon;
+mod docs;
+mod frames;
+mod mcp;
+mod oracle;
+mod protocol;
+mod refs;
+mod refusals;
+mod replies;
+mod scripts;
+mod sessions;
+mod sight;
+mod support;
+mod widgets;

@@ -1,0 +1,61 @@
+use crate::assert_has;
+use crate::support::{User, eventually, page, site};
+use serde_json::json;
+
+#[test]
+fn sessions_have_their_own_tabs_refs_and_cookies() {
+    let user = User::on("<title>Mine</title><a href=#>Link</a><script>document.cookie = 'who=ada; path=/'</script>");
+    let url = page("<button>Other</button><script>document.write(document.cookie)</script>");
+    assert_has!(user.ok(&["--session", "Apart", "nav", &url]), "[r1 button"; not "ada");
+    assert_has!(user.ok(&["nav", &url, "--session", "with", "--share-logins"]), "who=ada");
+    assert_has!(user.fails(&["state", "--session", "apart", "--share-logins"]), "already running");
+    assert_has!(user.ok(&["sessions"]), "[apart: isolated, 1 tab", "[with: profile's logins");
+    assert_eq!(user.json(&["tabs"])["tabs"].as_array().unwrap().len(), 1);
+    assert_has!(user.ok(&["stop"]), "stays for 2 other sessions");
+    assert_has!(user.ok(&["snapshot", "--session", "apart"]), "Other");
+    user.ok(&["stop", "--all"]);
+    assert_eq!(user.json(&["status"])["alive"], false);
+    assert_has!(user.ok(&["nav", &url, "--profile", "work"]); not "ada");
+}
+
+#[test]
+fn a_hanging_page_delays_no_other_session() {
+    let user = User::on("<p>Hello");
+    let script =
+        "const request = new XMLHttpRequest; request.open('GET', '/say?spinning', false); request.send(); for (;;);";
+    let mut spinning =
+        user.command(&["eval", script, "--timeout", "600"]).stderr(std::process::Stdio::null()).spawn().unwrap();
+    eventually("the script runs", || site().count("/say?spinning") == 1);
+    for options in [&["--session", "a"][..], &["--session", "b", "--share-logins"]] {
+        assert_has!(user.ok(&[options, &["nav", &page("<p>Free")]].concat()), "Free");
+    }
+    assert!(spinning.try_wait().unwrap().is_none());
+    user.ok(&["stop"]);
+    assert_eq!(spinning.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn shaders_stay_off_in_frames_tabs_and_workers_until_restored() {
+    let probe = "<style>@keyframes in{from{opacity:0}}@keyframes spin{to{rotate:1turn}}</style><p style='animation:in 60s both'>Revealed</p>
+        <p style='animation:spin 1s infinite'>Spinner</p><button onclick='this.after(`Clicked`)'>Go</button><script>
+        const gl = [document.createElement('canvas').getContext('webgl'), new OffscreenCanvas(1, 1).getContext('webgl2')].filter(Boolean).length;
+        document.write(`<p>gl ${gl} running ${document.getAnimations().filter(one => one.playState == 'running').length}</p>`)</script>";
+    let url = page(&format!("{probe}<iframe src={}></iframe>", site().cross_site_page(probe)));
+    let user = User::new();
+    user.ok(&["shaders", "off"]);
+    for verb in ["nav", "new-tab"] {
+        let seen = user.ok(&[verb, &url]);
+        assert_eq!((seen.matches("gl 0 running 0").count(), seen.matches("Revealed").count()), (2, 2), "{seen}");
+    }
+    assert_has!(user.ok(&["click", "r3"]), "Clicked");
+    let gap =
+        "new Promise(done => requestAnimationFrame(first => requestAnimationFrame(second => done(second - first))))";
+    assert!(user.js(gap).as_f64() > Some(500.0));
+    let worker = "new Promise(done => new Worker(URL.createObjectURL(new Blob(['postMessage(!!new OffscreenCanvas(1, 1).getContext(`webgl`))']))).onmessage = event => done(event.data))";
+    assert_eq!(user.js(worker), json!(false));
+    user.ok(&["shaders", "off", "--keep", "webgl"]);
+    assert_eq!(user.ok(&["reload"]).matches("gl 2 running 0").count(), 2);
+    user.ok(&["shaders", "on"]);
+    assert_eq!(user.js("document.getAnimations().length"), 2);
+    assert_eq!(user.ok(&["reload"]).matches("gl 2 running 2").count(), 2);
+}
