@@ -28,6 +28,7 @@ calls! {
     "Page.enable" EnablePage {};
     "Page.navigate" Navigate { url: String }
         -> Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool };
+    "Page.crash" Crash {};
     "Page.reload" Reload {};
     "Page.stopLoading" StopLoading {};
     "Page.getNavigationHistory" GetNavigationHistory {}
@@ -80,5 +81,6 @@ calls! {
 
     "Emulation.setDeviceMetricsOverride" SetDeviceMetrics { width: u32, height: u32, device_scale_factor: f64,
         mobile: bool };
+    "Emulation.setScriptExecutionDisabled" DisableScripts { value: bool };
     "Emulation.setFocusEmulationEnabled" EmulateFocus { enabled: bool };
 }

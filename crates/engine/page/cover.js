@@ -35,6 +35,9 @@ function topLayerTest(items) {
   return inherited((el) => el === top || undefined, false);
 }
 
+/** @param {CSSStyleDeclaration} style */
+const isRaised = (style) => style.position !== "static" || style.zIndex !== "auto" || style.transform !== "none";
+
 /** @param {Items} items @param {Element[]} covers */
 function coverTest(items, covers) {
   const spots = covers.length ? [[0.5, 0.5], [0.06, 0.5], [0.94, 0.5], [0.5, 0.06], [0.5, 0.94]] : [];
@@ -45,7 +48,7 @@ function coverTest(items, covers) {
 
   // What is positioned, and is not around the cover, lies wholly above it or wholly below.
   const layerOf = inherited(
-    (el) => (el === cover || (getComputedStyle(el).position !== "static" && !holds(el, cover)) ? el : undefined),
+    (el) => (el === cover || (isRaised(getComputedStyle(el)) && !holds(el, cover)) ? el : undefined),
     /** @type {Element | null} */ (null),
   );
   /** @type {Map<Element | null, boolean>} */
@@ -54,7 +57,7 @@ function coverTest(items, covers) {
   items.owners.forEach((owner, i) => {
     const layer = layerOf(owner);
     if (!(items.heads[i] & IN_VIEW) || above.has(layer) || inCover(owner)) return;
-    const { x, y, width, height } = rectOf(owner);
+    const { x, y, width, height } = rectOf(nearest(owner, (el) => rectOf(el).width > 1 && rectOf(el).height > 1) ?? owner);
     const hit = elementAt(x + width / 2, y + height / 2);
     const isToast = !!layer && getComputedStyle(layer).position === "fixed" && getComputedStyle(layer).pointerEvents === "none";
     const front = isToast || (layer ? holds(layer, hit) : !!hit && !layerOf(hit));

@@ -16,7 +16,7 @@ struct Watchdog(Option<Page>);
 impl Drop for Watchdog {
     fn drop(&mut self) {
         if let Some(page) = self.0.take().filter(|page| !page.is_navigating()) {
-            tokio::task::spawn_local(async move { page.unstick(false).await });
+            tokio::task::spawn_local(async move { page.unstick().await });
         }
     }
 }

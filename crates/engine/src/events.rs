@@ -54,7 +54,12 @@ fn on_browser_event(browser: &Rc<Browser>, event: Event) {
 /// A worker has the browser's own user agent until it is told otherwise.
 fn run_worker(browser: &Browser, worker: Attached) {
     let link = browser.connection.link(Some(&worker.session_id));
-    browser.identity.iter().for_each(|identity| link.send(identity.call()));
+    if let Some(identity) = &browser.identity {
+        link.send(identity.call());
+        if worker.target_info.r#type != "worker" {
+            link.send(identity.worker_script());
+        }
+    }
     link.send(tabwire_cdp::calls::Resume {});
 }
 

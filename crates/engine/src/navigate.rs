@@ -15,7 +15,7 @@ const PULSE: Duration = Duration::from_secs(1);
 const FIRST_CONTENT: Duration = Duration::from_millis(500);
 
 /// A timer would start the same endless script again.
-const CLEAR_TIMERS: &str = "for (let id = setTimeout(''); id > 0; id--) clearTimeout(id)";
+const CLEAR_TIMERS: &str = "for (let id = 1e6; id > 0; id--) clearTimeout(id)";
 
 /// Chrome's name for a network error, in plain words first.
 pub(crate) fn explain(error: &str) -> String {
@@ -29,49 +29,50 @@ pub(crate) fn explain(error: &str) -> String {
 impl Page {
     pub async fn navigate(&self, url: &Url) -> Result<Report> {
         self.session.admit(url)?;
-        let page = self.freed().await?;
-        page.begin_action();
-        let before = page.tab.commits.get();
-        let went = page.race(page.tab.link.call(Navigate { url: url.as_str().into() })).await;
+        self.free().await?;
+        self.begin_action();
+        let before = self.tab.commits.get();
+        let went = self.race(self.tab.link.call(Navigate { url: url.as_str().into() })).await;
         let failed = |why: &str| {
             Error::new(Code::NavigationFailed, format!("cannot open {}: {}", inner(url.as_str()), explain(why)))
         };
         let arrived = match went {
             Ok(Navigated { is_download: true, .. }) => {
-                let began = || page.has_work() || page.session.has_notices();
-                page.until(Instant::now() + PULSE, began).await.map(drop)
+                let began = || self.has_work() || self.session.has_notices();
+                self.until(Instant::now() + PULSE, began).await.map(drop)
             }
             // An error status with an empty body, or an answer that is no page, is still an answer.
             Ok(Navigated { error_text: Some(why), .. }) if why == "net::ERR_ABORTED" => {
-                page.session.notify("the server sent no page, so the tab stays where it was".into());
+                self.session.notify("the server sent no page, so the tab stays where it was".into());
                 Ok(())
             }
             Ok(Navigated { error_text: Some(why), .. }) if !why.is_empty() && !why.contains("HTTP_RESPONSE_CODE") => {
-                page.until(Instant::now() + PULSE, || page.tab.commits.get() != before).await?;
+                self.until(Instant::now() + PULSE, || self.tab.commits.get() != before).await?;
                 return Err(failed(&why));
             }
             Ok(Navigated { loader_id: Some(_), .. }) => {
-                page.until(page.limits.deadline, || page.tab.commits.get() != before).await.map(drop)
+                self.until(self.limits.deadline, || self.tab.commits.get() != before).await.map(drop)
             }
             Ok(_) => Ok(()),
             Err(error) if error.code == Code::Protocol => return Err(failed(&error.message)),
             Err(error) => Err(error),
         };
-        page.arrive(arrived).await
+        self.arrive(arrived).await
     }
 
     pub async fn reload(&self) -> Result<Report> {
-        let page = self.freed().await?;
-        if page.tab.id != self.tab.id {
-            return page.navigate(&crate::parse_address(&self.tab.url.take())?).await;
+        let url = self.tab.url.borrow().clone();
+        self.free().await?;
+        if *self.tab.url.borrow() != url {
+            return self.navigate(&crate::parse_address(&url)?).await;
         }
-        page.travel(page.tab.link.call(Reload {})).await
+        self.travel(self.tab.link.call(Reload {})).await
     }
 
     /// Goes `steps` back or forward in the tab's history.
     pub async fn traverse(&self, steps: isize) -> Result<Report> {
-        let page = self.freed().await?;
-        let History { current_index, entries } = page.race(page.tab.link.call(GetNavigationHistory {})).await?;
+        self.free().await?;
+        let History { current_index, entries } = self.race(self.tab.link.call(GetNavigationHistory {})).await?;
         let index = current_index.checked_add_signed(steps);
         // The blank page that a tab is opened with is nowhere that the caller has been.
         let entry =
@@ -80,7 +81,7 @@ impl Page {
         let entry = entry.ok_or_else(|| {
             Error::new(Code::NavigationFailed, format!("there is no page to go {way} to")).hint("`nav URL` goes to one")
         })?;
-        page.travel(page.tab.link.call(NavigateToHistoryEntry { entry_id: entry.id })).await
+        self.travel(self.tab.link.call(NavigateToHistoryEntry { entry_id: entry.id })).await
     }
 
     /// Follows a navigation whose call returns before it has begun.
@@ -114,45 +115,39 @@ impl Page {
         report
     }
 
-    /// Whether the page answers at once. A script that keeps it from doing so is ended.
-    pub(crate) async fn unstick(&self, leaving: bool) -> bool {
-        for _ in 0..3 {
-            if timeout(PULSE, self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() }))
-                .await
-                .is_ok()
-                || self.obstacle().is_some()
-            {
-                return true;
-            }
-            self.tab.link.send(TerminateExecution {});
-            if leaving {
-                self.tab.link.send(Evaluate { expression: CLEAR_TIMERS.into(), ..Default::default() });
-            }
-            self.session.warn("the page was stuck in a script, which was ended".into());
-        }
-        false
+    async fn answers(&self, script: &str) -> bool {
+        let answer = self.tab.link.call(Evaluate { expression: script.into(), ..Default::default() });
+        timeout(PULSE, answer).await.is_ok() || self.obstacle().is_some()
     }
 
-    /// This page once it can be left, or a new tab in its place if it never can.
-    async fn freed(&self) -> Result<Self> {
+    /// Ends the script that keeps the page from answering, if one does.
+    pub(crate) async fn unstick(&self) {
+        if !self.answers("0").await {
+            self.tab.link.send(TerminateExecution {});
+        }
+    }
+
+    /// Sees to it that the page can be left. One that is stuck in a script would wedge the navigation.
+    async fn free(&self) -> Result<()> {
         if self.is_navigating() {
             self.race(self.tab.link.call(StopLoading {})).await?;
         }
-        match self.race(async { Ok::<_, Error>(self.unstick(true).await) }).await {
-            Ok(false) => self.replaced().await,
-            // Ending a script can take the renderer with it, which frees the tab just as well.
-            _ if self.tab.crashed.get() => self.revive(true).await.map(|()| self.clone()),
-            answered => answered.map(|_| self.clone()),
+        let answers = async |script| self.race(async { Ok::<_, Error>(self.answers(script).await) }).await;
+        if answers("0").await? {
+            return Ok(());
         }
-    }
-
-    async fn replaced(&self) -> Result<Self> {
-        let index = self.session.index_of(&self.tab).unwrap_or_default();
-        self.session.close_tab(index as i64).await?;
-        let tab = self.session.open_tab(&self.browser).await?;
-        self.session.tabs.borrow_mut()[index..].rotate_right(1);
-        self.session.activate(&tab);
-        Ok(Self { tab, ..self.clone() })
+        self.session.warn("the page was stuck in a script, which was ended".into());
+        // Chrome takes these two, and a crash, even while a script runs.
+        let link = &self.tab.link;
+        link.send(DisableScripts { value: true });
+        link.send(TerminateExecution {});
+        let ended = self.answers("0").await && self.answers(CLEAR_TIMERS).await;
+        link.send(DisableScripts { value: false });
+        if !(ended && self.answers("0").await) {
+            link.send(Crash {});
+            let _ = self.until(self.limits.deadline, || false).await;
+        }
+        self.revive(true).await
     }
 
     /// Brings back a page that a crash took. It is fetched anew, so a form is never sent twice.
@@ -165,6 +160,9 @@ impl Page {
             self.session.warn("the tab had crashed and was restored; its earlier refs are dead".into());
         } else if leaving || url == "about:blank" {
             return Ok(());
+        } else {
+            // A new tab's renderer can crash if it is navigated while it is still being set up.
+            self.race(self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() })).await?;
         }
         let before = self.tab.commits.get();
         self.begin_action();

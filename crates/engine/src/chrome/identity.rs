@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use std::env::consts::{ARCH, OS};
-use tabwire_cdp::calls::{SetUserAgent, Version};
+use tabwire_cdp::calls::{Evaluate, SetUserAgent, Version};
 
 pub struct Identity {
     user_agent: String,
@@ -35,6 +35,16 @@ impl Identity {
             "bitness": "64", "platformVersion": "", "model": "", "mobile": false,
         });
         Some(Self { user_agent: version.user_agent.replace("HeadlessChrome", "Chrome"), hints })
+    }
+
+    /// A shared or a service worker reads its user agent before any override can reach it.
+    pub fn worker_script(&self) -> Evaluate {
+        let values =
+            json!({"userAgent": self.user_agent, "appVersion": self.user_agent.trim_start_matches("Mozilla/")});
+        let expression = format!(
+            "for (const [name, value] of Object.entries({values})) Object.defineProperty(WorkerNavigator.prototype, name, {{get: () => value}})"
+        );
+        Evaluate { expression, ..Default::default() }
     }
 
     pub fn call(&self) -> SetUserAgent {

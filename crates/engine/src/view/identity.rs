@@ -166,14 +166,16 @@ impl<'a> Matcher<'a> {
 
     fn match_repeated(&mut self, mut old: Vec<Member<'a>>, mut new: Vec<Member<'a>>) {
         if first_rank(&old).is_some() && first_rank(&old) == first_rank(&new) {
-            old.iter_mut().chain(&mut new).for_each(|member| member.row.pieces[0].stable.clear());
+            old.iter_mut()
+                .chain(&mut new)
+                .map(|member| &mut member.row.pieces[0])
+                .for_each(|rank| (rank.stable, rank.steady) = Default::default());
         }
-        let stable = |member: &Member| -> Vec<String> {
-            member.row.pieces.iter().map(|piece| piece.stable.clone()).filter(|text| !text.is_empty()).collect()
-        };
-        let whole =
-            |member: &Member| -> Vec<String> { member.row.pieces.iter().map(|piece| piece.whole.clone()).collect() };
-        for key_of in [&stable as &dyn Fn(&Member) -> Vec<String>, &whole] {
+        let readings: [fn(&Piece) -> &String; 3] = [|piece| &piece.stable, |piece| &piece.steady, |piece| &piece.whole];
+        for read in readings {
+            let key_of = |member: &Member| -> Vec<String> {
+                member.row.pieces.iter().map(read).filter(|text| !text.is_empty()).cloned().collect()
+            };
             let in_new = unique(new.iter().enumerate().map(|(at, member)| (key_of(member), at)));
             for (key, from) in unique(old.iter().enumerate().map(|(at, member)| (key_of(member), at))) {
                 if let Some(&to) =

@@ -49,7 +49,7 @@ impl View {
             });
             if ends || bytes >= WRAP {
                 let span = &items[start..=at];
-                if span.iter().any(|item| item.control().is_some() || !item.text.trim().is_empty()) {
+                if span.iter().any(|item| !matches!(item.kind, Kind::Text) || !item.text.trim().is_empty()) {
                     let lines = if item.blocked { &mut blocked } else { &mut open };
                     lines.push(Line { items: start..at + 1, hash: hash_of(span) });
                 }

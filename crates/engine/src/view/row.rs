@@ -11,6 +11,8 @@ pub const LONGEST_ROW: usize = 48;
 pub struct Piece {
     /// Without its ticking time or rank; may be empty.
     pub stable: String,
+    /// The same, but with digits that were seen to tick.
+    pub steady: String,
     pub whole: String,
     /// The control whose name or value this is.
     pub of: Option<Key>,
@@ -82,8 +84,9 @@ impl Row {
             }
             let value = item.control().map(|control| &control.extra.value);
             for whole in [&item.text].into_iter().chain(value).filter(|text| !text.is_empty()) {
-                let stable = if item.ticking { super::shape(whole) } else { without_time_or_rank(whole) };
-                row.pieces.push(Piece { stable, whole: whole.clone(), of: key });
+                let steady = without_time_or_rank(whole);
+                let stable = if item.ticking { super::shape(&steady) } else { steady.clone() };
+                row.pieces.push(Piece { stable, steady, whole: whole.clone(), of: key });
             }
         }
         row

@@ -107,7 +107,9 @@ fn logins_and_pages_survive_each_kind_of_crash() {
         if round < 2 {
             let mut seen = String::new();
             eventually("the page is back", || {
-                seen += &user.run(&["snapshot"]).out;
+                let reply = user.run(&["snapshot"]);
+                println!("{victim}: {reply:?}");
+                seen += &(reply.out + &reply.err);
                 seen.contains("Pay")
             });
             assert_has!(seen, "crashed");
