@@ -75,8 +75,12 @@ calls! {
     "Network.enable" EnableNetwork { max_total_buffer_size: u32, max_post_data_size: u32 };
     "Emulation.setUserAgentOverride" SetUserAgent { user_agent: String, user_agent_metadata: Value };
 
+    "Network.setBypassServiceWorker" BypassServiceWorker { bypass: bool };
+
     "Fetch.enable" EnableFetch { patterns: Value };
     "Fetch.continueRequest" ContinueRequest { request_id: String };
+    "Fetch.fulfillRequest" FulfillRequest { request_id: String, response_code: u16, response_headers: Value,
+        body: String };
     "Fetch.failRequest" FailRequest { request_id: String, error_reason: &'static str };
 
     "Emulation.setDeviceMetricsOverride" SetDeviceMetrics { width: u32, height: u32, device_scale_factor: f64,

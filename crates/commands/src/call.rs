@@ -4,11 +4,11 @@ use crate::{Format, Globals, Speller};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::{rc::Rc, time::Duration};
-use tabwire_engine::{Code, Engine, Error, Files, Kind, Limits, Logins, Page, Result, Session};
+use tabwire_engine::{Code, Engine, Error, Files, Kind, Limits, Logins, Page, Result, Secret, Session};
 use tokio::time::Instant;
 
 /// Who is calling, and from where.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Caller {
     pub globals: Globals,
@@ -16,6 +16,27 @@ pub struct Caller {
     pub folder: PathBuf,
     pub stdin: Option<String>,
     pub files: Files,
+    pub secrets: Vec<Secret>,
+}
+
+impl Caller {
+    /// Reads the secrets that the options name. That is done in the caller's process, which has its environment.
+    pub fn new(globals: Globals, folder: PathBuf, files: Files) -> Result<Self> {
+        let mut secrets = Vec::new();
+        if let Some(file) = &globals.secrets_file {
+            secrets =
+                Secret::parse_file(&std::fs::read_to_string(file).map_err(|error| Error::file("read", file, &error))?)?;
+        }
+        for label in &globals.secret_variables {
+            let name = label.split('@').next().unwrap_or_default();
+            let unset = |_| {
+                Error::new(Code::Usage, "--secret names an environment variable that is not set")
+                    .hint("give its name, not its value")
+            };
+            secrets.push(Secret::new(label, &std::env::var(name).map_err(unset)?)?);
+        }
+        Ok(Self { globals, folder, stdin: None, files, secrets })
+    }
 }
 
 #[derive(Clone)]
@@ -33,6 +54,7 @@ pub struct Call {
 
 impl Call {
     pub fn new(engine: Rc<Engine>, caller: Caller, format: Format, spell: Speller) -> Self {
+        engine.secrets.declare(&caller.secrets);
         let limits = Limits { deadline: Instant::now(), patience: Duration::ZERO, budget: None };
         Self {
             engine,
@@ -74,7 +96,16 @@ impl Call {
 
     /// A path that the caller gave, if the caller may use it.
     pub(crate) fn path(&self, path: &Path) -> Result<PathBuf> {
-        self.caller.files.resolve(&self.caller.folder.join(path).components().collect::<PathBuf>())
+        // No shell has expanded it, in a script or a tool call.
+        let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        self.caller
+            .files
+            .resolve(&self.caller.folder.join(from_home.as_deref().unwrap_or(path)).components().collect::<PathBuf>())
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> Result<String> {
+        let path = self.path(path)?;
+        std::fs::read_to_string(&path).map_err(|error| Error::file("read", &path, &error))
     }
 
     pub(crate) fn stdin(&self) -> Result<&str> {

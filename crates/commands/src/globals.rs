@@ -18,6 +18,9 @@ pub struct Globals {
     /// In seconds.
     pub timeout: Option<f64>,
     pub browser: Options,
+    pub secrets_file: Option<PathBuf>,
+    /// Each `NAME` or `NAME@HOSTS`.
+    pub secret_variables: Vec<String>,
 }
 
 pub struct Global {
@@ -60,6 +63,15 @@ fn port(text: &str) -> Result<u16> {
         .ok()
         .filter(|port| *port > 0)
         .ok_or_else(|| usage(format!("--debug-port takes a port number, not {text:?}")))
+}
+
+/// A port alone is on this machine, and an address needs no scheme.
+fn endpoint(text: &str) -> String {
+    match text.trim().trim_end_matches('/') {
+        port if port.chars().all(|char| char.is_ascii_digit()) => format!("http://127.0.0.1:{port}"),
+        url if url.contains("://") => url.into(),
+        host => format!("http://{host}"),
+    }
 }
 
 pub const GLOBALS: &[Global] = &[
@@ -142,8 +154,32 @@ pub const GLOBALS: &[Global] = &[
         |all, text| put(&mut all.browser.debug_port, Some(port(text)?)),
     ),
     global("--cdp", "URL", "CDP_URL", "Attach to a running Chrome, by its http:// or ws:// address", |all, url| {
-        put(&mut all.browser.cdp, Some(url.trim().into()))
+        put(&mut all.browser.cdp, Some(endpoint(url)))
     }),
+    global(
+        "--allow",
+        "HOSTS",
+        "TABWIRE_ALLOW",
+        "Let Chrome reach only these hosts, as example.com,*.example.org",
+        |all, hosts| put(&mut all.browser.allow, Some(hosts.parse()?)),
+    ),
+    global(
+        "--secrets",
+        "FILE",
+        "TABWIRE_SECRETS",
+        "NAME=value lines. An agent fills one in as secret:NAME, and never sees it",
+        |all, file| put(&mut all.secrets_file, Some(file.into())),
+    ),
+    global(
+        "--secret",
+        "NAME[@HOSTS]",
+        "",
+        "The same for an environment variable, on these hosts only",
+        |all, label| {
+            all.secret_variables.push(label.into());
+            Ok(())
+        },
+    ),
     global("--help", "", "", "Explain the command", |all, _| put(&mut all.help, true)),
 ];
 

@@ -4,7 +4,7 @@ use crate::prelude::*;
 use crate::reply::spelled;
 use tabwire_engine::act::{Filled, Outcome};
 use tabwire_engine::view::escape::clipped;
-use tabwire_engine::view::excerpt::Excerpt;
+use tabwire_engine::view::excerpt::{Excerpt, paginate};
 use tabwire_engine::{Body, Facts, Report};
 
 pub fn heading(facts: &Facts) -> String {
@@ -22,7 +22,7 @@ impl Call {
         if excerpt.blocked > 0 {
             text += &spelled(
                 &format!("[the page behind this is blocked; `{again} --all` shows its {} lines]\n", excerpt.blocked),
-                self.spell,
+                &self.spell,
             );
         }
         if let Some(left) = excerpt.left {
@@ -30,7 +30,7 @@ impl Call {
                 "`{again} --page {}` of {}, `find TEXT`, `snapshot --in TARGET` or `{again} --all`",
                 left.next, left.pages
             );
-            text += &format!("[{} more lines: {}]\n", left.lines, spelled(&ways, self.spell));
+            text += &format!("[{} more lines: {}]\n", left.lines, spelled(&ways, &self.spell));
         }
         text
     }
@@ -48,8 +48,10 @@ impl Call {
                 };
                 text += &changes;
                 if unprinted > 0 {
-                    text +=
-                        &spelled(&format!("[{unprinted} more changed lines: `snapshot` or `find TEXT`]\n"), self.spell);
+                    text += &spelled(
+                        &format!("[{unprinted} more changed lines: `snapshot` or `find TEXT`]\n"),
+                        &self.spell,
+                    );
                 }
                 match (text.is_empty(), ticks) {
                     (true, 0) => text += "[no change]\n",
@@ -65,6 +67,27 @@ impl Call {
         let lead = done.map_or_else(|| heading(&report.facts), |done| format!("[{done}]\n"));
         let changes = if self.format == crate::Format::Json { json!({"changes": text}) } else { json!({}) };
         Reply { lead, ..Reply::lines(text) }.with(place(&report.facts)).with(changes)
+    }
+
+    pub(crate) fn toggled(&self, state: &str, outcome: Outcome<bool>) -> Reply {
+        let verb = match outcome.result {
+            Some(true) => state.into(),
+            Some(false) => format!("already {state}:"),
+            None => format!("clicked, but could not yet see if it is {state}:"),
+        };
+        self.acted(&verb, outcome)
+    }
+
+    /// A list under its heading, cut to the budget. `narrower` says how to ask for less.
+    pub(crate) fn listing(&self, heading: &str, lines: Vec<String>, narrower: &str) -> Reply {
+        let widths: Vec<_> = lines.iter().map(|line| line.chars().count()).collect();
+        let fitting = paginate(&widths, self.limits.budget.unwrap_or(usize::MAX))[0].end;
+        let rest = if fitting < lines.len() {
+            format!("[{} more: {}]\n", lines.len() - fitting, spelled(narrower, &self.spell))
+        } else {
+            String::new()
+        };
+        Reply { text: lines[..fitting].concat() + &rest, ..Reply::said(heading) }
     }
 
     /// The reply of an action that has nothing to tell but its verb.

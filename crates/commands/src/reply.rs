@@ -1,8 +1,9 @@
 //! A command's reply, and its printing as text or as JSON.
 
+use crate::Call;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use tabwire_engine::{Code, Error, Notice, Result, Session};
+use tabwire_engine::{Code, Error, Notice, Result, Secrets, Session};
 
 /// Data for a model is cut at this many characters.
 const LONGEST_DATA: usize = 100_000;
@@ -17,7 +18,7 @@ pub enum Format {
 }
 
 /// Writes a command line, such as `snapshot --all`, as the caller's interface takes it.
-pub type Speller = fn(&str) -> String;
+pub type Speller = std::rc::Rc<dyn Fn(&str) -> String>;
 
 #[derive(Default)]
 pub struct Reply {
@@ -49,7 +50,7 @@ pub struct Answer {
 }
 
 /// Spells the calls that stand in backticks.
-pub(crate) fn spelled(hint: &str, spell: Speller) -> String {
+pub(crate) fn spelled(hint: &str, spell: &Speller) -> String {
     hint.split('`').enumerate().map(|(at, part)| if at % 2 == 1 { spell(part) } else { part.into() }).collect()
 }
 
@@ -76,14 +77,51 @@ impl Reply {
     }
 }
 
+fn mask(value: &mut Value, secrets: &Secrets) {
+    match value {
+        Value::String(text) => secrets.mask(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| mask(field, secrets)),
+        _ => {}
+    }
+}
+
+impl Reply {
+    /// Before anything is cut, so that no part of a secret is left standing.
+    fn mask(&mut self, secrets: &Secrets) {
+        let texts = self
+            .notices
+            .iter_mut()
+            .map(|notice| &mut notice.text)
+            .chain(self.failure.as_mut().map(|error| &mut error.message));
+        texts.chain([&mut self.lead, &mut self.text]).for_each(|text| secrets.mask(text));
+        self.fields.values_mut().for_each(|field| mask(field, secrets));
+    }
+}
+
 impl Answer {
     /// `session` is the one that the command ran in, unless it only controls the daemon.
-    pub fn of(result: Result<Reply>, session: Option<&Session>, format: Format, spell: Speller) -> Self {
+    pub fn of(result: Result<Reply>, call: &Call, session: Option<&Session>) -> Self {
         let mut reply = result.unwrap_or_else(|error| {
             let notices = session
                 .map(|session| session.take_notices(error.sent.is_some() || error.code == Code::NavigationFailed));
             Reply { failure: Some(error), notices: notices.unwrap_or_default(), ..Reply::default() }
         });
+        reply.mask(&call.engine.secrets);
+        Self::print(reply, session.map(Session::tab_count), call.format, &call.spell)
+    }
+
+    /// For what did not run in the daemon.
+    pub fn local(result: Result<Reply>, format: Format, spell: &Speller) -> Self {
+        Self::print(
+            result.unwrap_or_else(|error| Reply { failure: Some(error), ..Reply::default() }),
+            None,
+            format,
+            spell,
+        )
+    }
+
+    fn print(mut reply: Reply, tabs: Option<usize>, format: Format, spell: &Speller) -> Self {
         let status = reply.failure.as_ref().map_or(0, |error| if error.code == Code::Usage { 2 } else { 1 });
         let notices = reply.notices.iter().map(|Notice { text, hint, .. }| match hint {
             Some(hint) => format!("{text}; {}", spelled(hint, spell)),
@@ -102,7 +140,7 @@ impl Answer {
                 object.fields.extend(error.sent.map(|sent| ("input_sent".into(), sent.into())));
             }
             object = object.with(json!({"notices": notices}));
-            if let Some(count) = session.map(Session::tab_count) {
+            if let Some(count) = tabs {
                 object = object.with(json!({"tabs_open": count}));
                 let warning = || {
                     spelled(
@@ -117,7 +155,11 @@ impl Answer {
 
         let notices: String = notices.iter().map(|notice| format!("[{notice}]\n")).collect();
         if format == Format::Tool
-            && let Some((end, _)) = reply.text.char_indices().nth(LONGEST_DATA).filter(|_| reply.is_data)
+            && let Some((end, _)) = reply
+                .text
+                .char_indices()
+                .nth(LONGEST_DATA)
+                .filter(|_| reply.is_data || reply.fields.contains_key("steps"))
         {
             let left = reply.text[end..].chars().count();
             reply.text.replace_range(

@@ -1,6 +1,8 @@
 //! Reads the lines of a script into commands.
 
 use crate::{Globals, Invocation, Spec};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 use tabwire_engine::{Code, Error, Result};
 
 const MOST_STEPS: usize = 10_000;
@@ -16,11 +18,20 @@ pub enum Work {
     Help(String),
 }
 
-/// Splits as a shell does, but for `#`, which may begin a selector.
+/// Splits at spaces. A word that begins with a quote is read as a shell reads it. Any other is taken
+/// as it stands, so that `it's`, `C:\temp`, `#id` and `a[title="x y"]` need no quoting.
 fn words(line: &str) -> Option<Vec<String>> {
-    // A NUL cannot be part of an argument, so it can stand in for the `#` meanwhile.
-    let words = shlex::split(&line.replace('\0', "").replace('#', "\0"))?;
-    Some(words.into_iter().map(|word| word.replace('\0', "#")).collect())
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let (single, double) = ("'[^']*'", r#""(?:\\.|[^"\\])*""#);
+        let quoted = format!(r#"(?:{single}|{double})(?:{single}|{double}|\\.|[^\s'"\\])*"#);
+        Regex::new(&format!(r#"(?s)({quoted})(?:\s|$)|([^\s'"](?:[=(](?:{single}|{double})|\S)*)|\S"#))
+            .expect("a valid pattern")
+    });
+    let word = |found: regex_lite::Captures| match (found.get(1), found.get(2)) {
+        (Some(quoted), _) => shlex::split(quoted.as_str())?.pop(),
+        (_, bare) => bare.map(|bare| bare.as_str().to_owned()),
+    };
+    WORD.captures_iter(line).map(word).collect()
 }
 
 /// Every line is read before any runs, so that a slip in the last does not leave a flow half done.
@@ -85,7 +96,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
         #[test]
         fn quoted_words_come_back_whole(words in prop::collection::vec("[a#'\" \\\\$\né]{0,6}", 1..4)) {
-            let line = shlex::try_join(words.iter().map(String::as_str)).unwrap();
+            let line = words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<_>>().join(" ");
             prop_assert_eq!(super::words(&line), Some(words));
         }
     }
@@ -93,6 +104,10 @@ mod tests {
     #[test]
     fn a_hash_begins_a_comment_only_at_the_start() {
         assert_eq!(super::words("fill #name #1").unwrap(), ["fill", "#name", "#1"]);
+        assert_eq!(
+            super::words(r#"it's C:\a a[b="c d"] f('x y') O'Neil"#).unwrap(),
+            ["it's", r"C:\a", r#"a[b="c d"]"#, "f('x y')", "O'Neil"]
+        );
         let steps =
             super::parse("\u{feff}# note\r\n\r\n  # more\r\nclick #go\r\nfill #a 'x\r\ny'\r\nstate", None).unwrap();
         assert_eq!(steps.iter().map(|step| step.line).collect::<Vec<_>>(), [4, 5, 7]);

@@ -7,12 +7,12 @@ import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
 import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
-import { checkedState, controlRole, isDisabled } from "./roles.js";
+import { checkedState, controlRole, isDisabled, passwordFields } from "./roles.js";
 import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
 import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
 import { walk } from "./walk.js";
-import { version, watchEvents, watchRoot } from "./watch.js";
+import { takeMissedAlerts, version, watchEvents, watchRoot } from "./watch.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -49,7 +49,7 @@ const operations = {
   clipboardEvent,
 
   /** @param {Parameters<typeof walk>[0]} options */
-  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount() }),
+  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount(), alerts: takeMissedAlerts() }),
 
   /** @param {Parameters<typeof settle>[0] & {commit: number | null}} options */
   async settle(options) {
@@ -111,6 +111,11 @@ const operations = {
   },
   /** @param {number} id @param {boolean} append */
   enterField: (id, append) => enterField(byId(id), append),
+  /** Treats a field as a password field from now on, and tells whose it is. @param {number} id */
+  concealField(id) {
+    passwordFields.add(byId(id));
+    return origin;
+  },
   /** @param {number} id */
   readField: (id) => readField(byId(id)),
   /** @param {number} id @param {string} value */
@@ -139,6 +144,19 @@ const operations = {
   scroll(id, move) {
     beginAction();
     return scrollPane(id ? byId(id) : null, move);
+  },
+
+  /** @param {boolean} forTab @param {{name: string, value: string}[]} set @param {string[]} remove */
+  storage(forTab, set, remove) {
+    try {
+      const store = forTab ? sessionStorage : localStorage;
+      for (const { name, value } of set) store.setItem(name, value);
+      for (const name of remove) store.removeItem(name);
+      const names = Array.from({ length: store.length }, (_, at) => store.key(at) ?? "");
+      return names.sort().map((name) => ({ name, value: store.getItem(name) }));
+    } catch (error) {
+      throw new Refusal("forbidden", `this page's storage cannot be used: ${error}`);
+    }
   },
 
   /** @param {number | null} id @param {boolean} html */

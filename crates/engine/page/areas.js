@@ -27,6 +27,8 @@ export class Area {
   }
 }
 
+export const NOWHERE = new Area(0, 0, 0, 0);
+
 /** @param {Area} viewport */
 export function pageArea(viewport) {
   const root = document.scrollingElement ?? document.documentElement;
@@ -43,7 +45,7 @@ export function pageArea(viewport) {
 export function innerArea(el, style, rect, outer) {
   const flatX = rect.width <= 1 && style.overflowX !== "visible";
   const flatY = rect.height <= 1 && (style.overflowY !== "visible" || style.contentVisibility === "hidden");
-  if (flatX || flatY || !outer.reaches(rect)) return new Area(0, 0, 0, 0);
+  if (flatX || flatY || !outer.reaches(rect) || parseFloat(style.textIndent) < -900) return NOWHERE;
   const area = new Area(outer.left, outer.top, outer.right, FAR);
   if (/auto|scroll/.test(style.overflowX) || el.scrollLeft) {
     const hidden = el.scrollWidth - el.clientWidth;
@@ -59,11 +61,18 @@ export function innerArea(el, style, rect, outer) {
   return area;
 }
 
+/** How far it is scrolled from its top and its left. A reversed list counts from its other end. @param {Element} el */
+export function scrollOffsets(el) {
+  const { flexDirection, direction } = getComputedStyle(el === document.documentElement ? (document.body ?? el) : el);
+  const [tall, wide] = [el.scrollHeight - el.clientHeight, el.scrollWidth - el.clientWidth];
+  const fromBottom = el.scrollTop < 0 || (flexDirection === "column-reverse" && !el.scrollTop);
+  const fromRight = el.scrollLeft < 0 || ((direction === "rtl" || flexDirection === "row-reverse") && !el.scrollLeft);
+  return { top: Math.round(el.scrollTop + (fromBottom ? tall : 0)), left: Math.round(el.scrollLeft + (fromRight ? wide : 0)), tall, wide };
+}
+
 /** The ways in which a pane has more to show, or "" if it does not scroll. @param {Element} el */
 export function paneState(el) {
-  const { scrollTop, scrollLeft } = el;
-  const below = el.scrollHeight - el.clientHeight - Math.abs(scrollTop);
-  const beside = el.scrollWidth - el.clientWidth - Math.abs(scrollLeft);
-  const ways = [scrollTop > 4 && "up", below > 4 && "down", scrollLeft > 4 && "left", beside > 4 && "right"].filter(Boolean);
-  return ways.length ? ` scrolls ${ways.join(",")}` : "";
+  if (el.scrollHeight - el.clientHeight <= 4 && el.scrollWidth - el.clientWidth <= 4) return "";
+  const { top, left, tall, wide } = scrollOffsets(el);
+  return ` scrolls ${[top > 2 && "up", tall - top > 2 && "down", left > 2 && "left", wide - left > 2 && "right"].filter(Boolean)}`;
 }

@@ -28,9 +28,12 @@ export function describeControl(node, role, name, setting) {
   if (role !== "link" && role !== "button") {
     const value = valueOf(el, role);
     if (value) rest = { value: value.toWellFormed() };
-    if (node instanceof HTMLSelectElement) {
-      const options = offeredOptions(node);
-      const listed = options.length > LISTED_OPTIONS ? [] : options.map((option) => squeeze(option.label).toWellFormed());
+    const hint = value ? "" : squeeze(el.getAttribute("placeholder") ?? "");
+    if (hint && !name.includes(hint)) rest = { hint: hint.toWellFormed() };
+    const list = node instanceof HTMLSelectElement ? node : node instanceof HTMLInputElement && node.list;
+    if (list) {
+      const options = offeredOptions(list);
+      const listed = options.length > LISTED_OPTIONS ? [] : options.map((option) => squeeze(option.label || option.value).toWellFormed());
       rest = { ...rest, options: listed, count: options.length };
     }
   }

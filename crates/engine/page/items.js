@@ -2,9 +2,10 @@
 //
 // One item to a line: a header number, then tab-separated fields. From its lowest bit the header holds
 // the kind (2 bits), the gap before the item (2), four flags, the heading level (3), one more flag,
-// and the depth of the deepest element that holds both this item and the one before.
+// and the depth of the deepest element that holds both this item and the one before. In a text, a carriage
+// return stands where one text node ends and the next begins.
 
-export const TEXT = 0, CONTROL = 1, FRAME = 2, IMAGE = 3, KIND = 3;
+export const TEXT = 0, CONTROL = 1, FRAME = 2, FIGURE = 3, KIND = 3;
 export const SPACE = 4, CELL = 8, LINE = 12, GAP = 12;
 export const IN_VIEW = 16, TICKING = 32, BLOCKED = 64, PINNED = 128, HEADING_SHIFT = 8, IN_SCOPE = 2048;
 export const DEPTH_SHIFT = 12;
@@ -17,9 +18,18 @@ export class Items {
   shared = 0;
   /** Whether the next text may join the last item. */
   open = false;
+  lastCharacter = "";
+  /** A list item's number, which goes before the first thing that the item shows. */
+  lead = "";
 
   /** @param {number} head @param {string} body @param {Element} owner @param {number} depth */
   add(head, body, owner, depth) {
+    const { lead } = this;
+    if (lead) {
+      this.lead = "";
+      this.add(head & ~KIND, lead, owner, depth);
+      this.gap = SPACE;
+    }
     this.heads.push(head | this.gap | (this.shared << DEPTH_SHIFT));
     this.bodies.push(body);
     this.owners.push(owner);
@@ -32,13 +42,14 @@ export class Items {
   addText(flags, text, owner, depth) {
     const last = this.heads.length - 1;
     if (this.open && this.gap <= SPACE && (this.heads[last] & ((1 << DEPTH_SHIFT) - 1) & ~GAP) === flags) {
-      this.bodies[last] += this.gap ? ` ${text}` : text;
+      this.bodies[last] += this.gap ? ` \r${text}` : `\r${text}`;
       this.gap = 0;
       this.shared = depth;
     } else {
       this.add(flags, text, owner, depth);
       this.open = true;
     }
+    this.lastCharacter = text[text.length - 1];
   }
 
   /** @param {number} gap */

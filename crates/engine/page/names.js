@@ -1,21 +1,18 @@
 // Accessible names, after the rules that Chrome follows, and clues for what has none.
 import { childrenOf, closest, plain, rootOf, squeeze } from "./dom.js";
+import { ICON_FONT, forgetWorded, generatedText, mayHaveWords } from "./generated.js";
 import { isSecret } from "./roles.js";
 
 const NAMED_BY_CONTENT = new Set(
   "link button checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem gridcell".split(" "),
 );
-const ICON_FONT = /[\ue000-\uf8ff]/g;
 /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelIndexes = new Map();
-
-/** @type {Map<string, boolean>} */
-const linkKinds = new Map();
 
 /** What is learnt for naming holds for one call into the page. `labels` would search the document for every field. */
 export function forgetNaming() {
   labelIndexes.clear();
-  linkKinds.clear();
+  forgetWorded();
 }
 
 /** @param {Element} el */
@@ -29,16 +26,6 @@ export function labelsOf(el) {
     }
   }
   return index.get(el) ?? [];
-}
-
-/** What CSS writes before or after an element. @param {Element} el @param {string} which */
-export function generatedText(el, which) {
-  const style = getComputedStyle(el, which);
-  const { content } = style;
-  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
-  const strings = content.replace(/^.*["')] \/ (?=")|url\(".*?"\)/g, "").match(/"(?:\\.|[^"\\])*"/g) ?? [];
-  const text = strings.map((quoted) => quoted.slice(1, -1)).join("");
-  return text.replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1").replace(ICON_FONT, "");
 }
 
 /**
@@ -103,16 +90,8 @@ export function naturalName(el, role) {
   }
   if (isField || !NAMED_BY_CONTENT.has(role)) return "";
   const only = el.firstChild;
-  const quick = role === "link" && !hasGeneratedText(el) && (only instanceof Text && !only.nextSibling ? only.data : contentOf(el, el, {}));
+  const quick = role === "link" && !mayHaveWords(el) && (only instanceof Text && !only.nextSibling ? only.data : contentOf(el, el, {}));
   return squeeze((quick && quick.trim()) || contentOf(el, el, { generated: true }).replace(ICON_FONT, ""));
-}
-
-/** Asking for a pseudo-element's style is slow, so the first link of each kind answers for the rest. @param {Element} link */
-function hasGeneratedText(link) {
-  const kind = `${link.getAttribute("class")} ${link.getAttribute("target")}`;
-  let has = linkKinds.get(kind);
-  if (has === undefined) linkKinds.set(kind, (has = !!(generatedText(link, "::before") || generatedText(link, "::after"))));
-  return has;
 }
 
 /** The name of last resort. @param {Element} node */

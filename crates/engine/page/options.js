@@ -45,7 +45,7 @@ const optionLabel = (option) => squeeze(option.label);
 export function chosenLabels(el, wanted) {
   const offered = [...el.options].map(optionLabel);
   // A menu of actions acts on the choice, and then shows its prompt again.
-  const isMenu = el.selectedIndex === 0 && !el.value && changes.grewAt > performance.now() - 3000;
+  const isMenu = el.selectedIndex === 0 && !el.value && changes.at > changes.inputAt;
   return isMenu || !wanted.every((label) => offered.includes(label)) ? null : [...el.selectedOptions].map(optionLabel);
 }
 
@@ -83,6 +83,7 @@ function ariaOptions(el) {
 /** @param {HTMLElement} el */
 export function listState(el) {
   if (el instanceof HTMLSelectElement) return "native";
+  if (el.hasAttribute("list")) throw new Refusal("wrong_element", "takes any text, and only suggests its options: fill it");
   if (!plain(el).matches("[role=listbox],[role=combobox],[aria-haspopup],[aria-expanded]")) {
     throw new Refusal("wrong_element", "is not a select element, a listbox or a combobox");
   }

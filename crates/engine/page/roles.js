@@ -121,5 +121,5 @@ export function editorText(el) {
   return parts.map((part) => (part.innerText ?? "").replace(/\n$/, "")).join("\n").replaceAll("\u00a0", " ");
 }
 
-/** @param {HTMLSelectElement} el */
+/** @param {HTMLSelectElement | HTMLDataListElement} el */
 export const offeredOptions = (el) => [...el.options].filter((option) => !option.hidden && option.style.display !== "none");

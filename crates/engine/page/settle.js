@@ -3,7 +3,7 @@
 // Timers and frame callbacks are numbered per document, across worlds. So the number that one of
 // ours gets reveals whether the page has asked for any, without touching the page.
 import { focused, rootOf } from "./dom.js";
-import { changeListeners, changes, complain, complaints, knownRoots, version, watchRoot } from "./watch.js";
+import { changeListeners, changes, complain, complaints, knownRoots, stillSays, version, watchRoot, working } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
@@ -11,7 +11,7 @@ const LONGEST_TRANSITION_MS = 1500;
 const FRAME_LIMIT_MS = 100;
 const ours = { timers: 0, frames: 0 };
 /** The page's counts when the action began. For a new document, that was before all of them. */
-const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0, focus: focused() };
+const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0, focus: focused(), url: location.href, busy: 0 };
 
 /** @param {() => void} then @param {number} ms */
 export function later(then, ms) {
@@ -75,14 +75,21 @@ export function isTransition(animation) {
 /** @param {Animation} animation */
 const timeLeft = (animation) => Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
 
+const busyParts = () => document.querySelectorAll("[aria-busy=true]").length;
+
+/** Whether the page has said, since the action began, that it is at work. */
+const saysWorking = () => changes.inputs > 0 && (busyParts() > mark.busy || (!!working.sign && stillSays(working.sign.el, working.sign.text)));
+
 /** Marks the moment before input is sent. */
 export function beginAction() {
   watchRoot(document);
   version();
   changes.acting = true;
   changes.inputs++;
+  changes.inputAt = performance.now();
   complaints.length = 0;
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()), focus: focused() });
+  working.sign = null;
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()), focus: focused(), url: location.href, busy: busyParts() });
 }
 
 /**
@@ -95,7 +102,9 @@ export async function settle({ quiet, debounce, limit, frames }) {
   changes.acting = true;
   const began = performance.now();
   const left = () => began + limit - performance.now();
-  for (let owed = frames; owed > 0; owed--) await nextFrame();
+  // A jump to a fragment may scroll smoothly, which begins only with a later frame.
+  const glides = location.href !== mark.url && getComputedStyle(document.documentElement).scrollBehavior === "smooth";
+  for (let owed = glides ? 4 : frames; owed > 0; owed--) await nextFrame();
   for (let idleFrames = 0, calm = 0; calm < 2 && left() > 0; ) {
     const before = changes.count;
     await nextTask();
@@ -105,6 +114,9 @@ export async function settle({ quiet, debounce, limit, frames }) {
       mark.frames = asked;
       await nextFrame();
       calm = 0;
+    } else if (changes.scrolledAt > Math.max(began, performance.now() - 40) && changes.scrolledAt - began < 1200 && (glides || !frames)) {
+      await nextFrame();
+      calm = 0;
     } else if (transitions.length) {
       for (const one of transitions) mark.animations.add(one);
       await Promise.race([Promise.allSettled(transitions.map((one) => one.finished)), new Promise((done) => later(() => done(0), left()))]);
@@ -112,16 +124,17 @@ export async function settle({ quiet, debounce, limit, frames }) {
       calm = 0;
     } else if (++calm === 2 && pageTimers() > mark.timers) {
       const until = Math.max(Math.max(began, changes.at) + quiet, changes.grewAt > began ? 0 : began + debounce);
-      await nextChange(Math.min(until - performance.now(), left()));
+      await nextChange(saysWorking() ? left() : Math.min(until - performance.now(), left()));
     }
     if (changes.count !== before) idleFrames = calm = 0;
   }
   // The `invalid` event does not leave a shadow root, but the browser focuses the field that it refuses.
   const field = focused();
   if (field !== mark.focus && field instanceof HTMLInputElement && rootOf(field) !== document && field.matches(":user-invalid")) complain(field);
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count, focus: field });
+  const timers = pageTimers() > mark.timers;
+  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count, focus: field, url: location.href });
   changes.acting = false;
-  return { complaints: complaints.splice(0) };
+  return { timers, complaints: complaints.splice(0) };
 }
 
 /** Whether the page shows that it is at work. */

@@ -2,10 +2,14 @@
 import { aboveListener, describeControl, isInputProxy, listening, repeats } from "./controls.js";
 import { markBlocked } from "./cover.js";
 import { byId, closedRoots, elementAt, hasArea, holds, idOf, imageOf, isShown, plain, squeeze } from "./dom.js";
-import { CELL, CONTROL, DEPTH_SHIFT, FRAME, GAP, HEADING_SHIFT, IMAGE, IN_SCOPE, IN_VIEW, PINNED, Items, KIND, LINE, SPACE, TEXT, TICKING, BLOCKED } from "./items.js";
-import { generatedText, givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
+import { CELL, CONTROL, DEPTH_SHIFT, FRAME, GAP, HEADING_SHIFT, FIGURE, IN_SCOPE, IN_VIEW, PINNED, Items, KIND, LINE, SPACE, TEXT, TICKING, BLOCKED } from "./items.js";
+import { generatedWords, mayHaveWords } from "./generated.js";
+import { givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
 import { ANY_CONTROL, isToggle, roleOf } from "./roles.js";
-import { Area, innerArea, pageArea, paneState } from "./areas.js";
+import { Area, NOWHERE, innerArea, pageArea, paneState } from "./areas.js";
+import { Setting } from "./setting.js";
+import { blanksBefore, forgetTables } from "./tables.js";
+import { addWords, isLegible, keepsLines, listNumber } from "./text.js";
 import { suspect } from "./shadows.js";
 import { isTicking, startWalk, watchRoot } from "./watch.js";
 
@@ -16,47 +20,8 @@ const ROWS = new Set("li tr article dialog row listitem alertdialog".split(" "))
 const LISTS = /^(html|body|main|ul|ol|table|tbody|form|nav|label)$/;
 const TALL_CELL = 200;
 
-/** What an element inherits from those around it. An element that changes any of it makes a copy. */
-class Setting {
-  flags = 0;
-  /** Where content can be seen or scrolled to; the same for absolutely positioned content. */
-  area = new Area(0, 0, 0, 0);
-  outerArea = this.area;
-  clipped = false;
-  flat = false;
-  ghost = false;
-  /** Text that a control's name already gives. */
-  muted = false;
-  inControl = false;
-  pointer = false;
-  inCell = false;
-  row = 0;
-  place = 0;
-  states = "";
-  details = false;
-
-  copy() {
-    const next = new Setting();
-    next.flags = this.flags;
-    next.area = this.area;
-    next.outerArea = this.outerArea;
-    next.clipped = this.clipped;
-    next.flat = this.flat;
-    next.ghost = this.ghost;
-    next.muted = this.muted;
-    next.inControl = this.inControl;
-    next.pointer = this.pointer;
-    next.inCell = this.inCell;
-    next.row = this.row;
-    next.place = this.place;
-    next.states = this.states;
-    next.details = this.details;
-    return next;
-  }
-}
-
 let items = new Items();
-let viewport = new Area(0, 0, 0, 0);
+let viewport = NOWHERE;
 let controlCount = 0;
 /** @type {Element | null} */
 let scope = null;
@@ -64,6 +29,8 @@ let scope = null;
 let pinned = new Set();
 /** Positioned elements that fill the viewport. @type {Element[]} */
 let covers = [];
+/** @type {WeakMap<Element, number>} */
+let listCounts = new WeakMap();
 /** @type {HTMLInputElement[]} */
 let fileInputs = [];
 
@@ -75,6 +42,8 @@ export function walk(options) {
   scope = options.scope ? byId(options.scope) : null;
   pinned = new Set(options.pinned.map(byId));
   covers = [];
+  listCounts = new WeakMap();
+  forgetTables();
   fileInputs = [.../** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[type=file]"))];
   const setting = new Setting();
   setting.area = setting.outerArea = pageArea(viewport);
@@ -132,14 +101,21 @@ function visit(node, depth, outer) {
     items.separate(gap);
     items.open = false;
   }
-  const start = items.heads.length;
   if (isCell) {
     setting.inCell = height < TALL_CELL;
+    if (node instanceof HTMLTableCellElement) addBlankCells(blanksBefore(node), node, depth, setting);
     items.separate(setting.inCell ? CELL : LINE);
   } else if (tag === "table") {
     setting.inCell = false;
     items.separate(LINE);
   }
+  if (tag === "pre" || tag === "code") setting.inCode = true;
+  if (tag === "del" || tag === "s" || tag === "strike" || (attributed && !role && !setting.inCode && style.textDecorationLine === "line-through")) setting.struck = true;
+  if (display === "list-item" && node instanceof HTMLLIElement && !setting.muted && setting.isSeen()) {
+    const number = listNumber(node, listCounts);
+    if (number) items.lead = number;
+  }
+  const start = items.heads.length;
   if (boxed && !role) placeWithin(el, given ?? tag, depth, setting);
 
   let descend = !opaque;
@@ -149,8 +125,11 @@ function visit(node, depth, outer) {
   else {
     const pointer = !outer.inControl && style.cursor === "pointer";
     candidate = (pointer && !outer.pointer) || listening.has(node) || (attributed && el.getAttribute("draggable") === "true");
-    setting.pointer = pointer;
-    if (!descend || tag === "svg" || given === "img") visitEmbedded(node, tag, style, depth, setting);
+    // A list hands its cursor, and its clicks, to its rows.
+    const isList = pointer && /^(ul|ol|table|tbody)$/.test(tag);
+    candidate &&= !isList;
+    setting.pointer = pointer && !(isList && !outer.pointer);
+    if (!descend || tag === "svg" || given === "img" || given === "progressbar" || given === "meter") visitEmbedded(node, tag, style, depth, setting);
   }
 
   const controlsBefore = controlCount;
@@ -163,9 +142,17 @@ function visit(node, depth, outer) {
     }
   }
 
-  if (isCell && items.heads.length === start && setting.inCell && el.nextElementSibling && !setting.clipped) {
-    items.add(setting.flags, "", node, depth);
+  if (attributed && (isCell || tag === "tr" || given === "row")) {
+    const mark = /^(a|de)scending$/.test(el.ariaSort ?? "") ? `sorted ${el.ariaSort}` : !role && el.ariaSelected === "true" ? "selected" : "";
+    if (mark) {
+      items.separate(SPACE);
+      addFigure(mark, "", node, depth, setting);
+    }
   }
+  if (isCell && el.nextElementSibling) {
+    addBlankCells((items.heads.length === start ? 1 : 0) + (attributed && node instanceof HTMLTableCellElement ? node.colSpan - 1 : 0), node, depth, setting);
+  }
+  if (display === "list-item") items.lead = "";
   if (isCell && !setting.inCell) items.separate(LINE);
   else if (gap) items.separate(gap);
   if (boxed) items.open = false;
@@ -184,7 +171,7 @@ function enterBox(node, tag, style, rect, setting, isControl) {
     if (rect.width >= viewport.right * 0.9 && rect.height >= viewport.bottom * 0.9) covers.push(node);
   }
   const cutAway = floating && /^rect\(([01]px,? ?){4}\)/.test(style.clip);
-  if (cutAway || ((floating || rect.top < viewport.bottom) && /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath))) setting.area = new Area(0, 0, 0, 0);
+  if (cutAway || ((floating || rect.top < viewport.bottom) && /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath))) setting.area = NOWHERE;
   if (position === "fixed" || position === "sticky") setting.flags |= PINNED;
   setting.clipped = !setting.area.reaches(rect);
   setting.flat = rect.width <= 1 || rect.height <= 1;
@@ -220,10 +207,10 @@ function visitChildren(node, tag, style, depth, setting, height) {
   /** @type {Node | null | undefined} */
   let child = assigned?.[0] ?? (shadow ?? el).firstChild;
   if (!shadow) suspect(node, tag, !child && (height > 0 || (tag === "span" && el.offsetWidth > 0)));
-  if (!child && !setting.muted && tag !== "td" && el.hasAttribute("class") && el.offsetWidth > 4 && style.backgroundImage === "none") {
-    const text = squeeze(generatedText(node, "::before") + generatedText(node, "::after"));
-    if (/[\p{L}\p{N}]/u.test(text) && isLegible(style, setting)) items.addText(setting.flags, text, node, depth);
-  }
+  // An element that is empty, and yet has a width, is asked even if its style sheet could not be read.
+  const generates = !setting.muted && (mayHaveWords(node) || (!child && tag !== "td" && el.hasAttribute("class") && el.offsetWidth > 16));
+  if (generates) addGenerated(node, "::before", style, depth, setting);
+  if (!child && !setting.muted && el.title && el.offsetWidth > 1 && style.visibility === "visible") addFigure("img", squeeze(el.title), node, depth, setting);
   /** @type {boolean | undefined} */
   let legible;
   for (let i = 1; child; child = assigned?.length ? assigned[i++] : plain(child).nextSibling) {
@@ -235,55 +222,47 @@ function visitChildren(node, tag, style, depth, setting, height) {
       const blank = !/\S/.test(data);
       if (blank && !(data.includes("\n") && items.gap < LINE && items.heads.length)) items.separate(data ? SPACE : 0);
       else if (blank) items.separate(keepsLines(style) && !setting.inCell ? LINE : SPACE);
-      else if ((legible ??= isLegible(style, setting)) && (!setting.flat || hasArea(child))) addText(data, node, style, depth, setting);
+      else if ((legible ??= isLegible(style, setting)) && (!setting.flat || hasArea(child))) addWords(items, data, child, node, style, depth, setting);
     }
   }
+  if (generates) addGenerated(node, "::after", style, depth, setting);
 }
 
-/** @param {CSSStyleDeclaration} style */
-const keepsLines = (style) => style.getPropertyValue("white-space-collapse") !== "collapse";
-
-/** @param {Setting} setting */
-const isSeen = (setting) => !setting.clipped && !(setting.ghost && setting.flags & IN_VIEW);
-
-/** @param {CSSStyleDeclaration} style @param {Setting} setting */
-function isLegible(style, setting) {
-  if (setting.muted || !isSeen(setting) || style.visibility !== "visible" || style.fontSize === "0px") return false;
-  // Clear letters still show where a gradient or an outline paints them.
-  const isClear = setting.flags & IN_VIEW && /^rgba.*, 0\)$/.test(style.color);
-  return !isClear || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.backgroundClip === "text";
+/** @param {HTMLElement} node @param {string} which @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
+function addGenerated(node, which, style, depth, setting) {
+  const words = generatedWords(node, which);
+  if (words && isLegible(style, setting)) addWords(items, ` ${words} `, null, node, style, depth, setting);
 }
 
-/** @param {string} data @param {Element} owner @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
-function addText(data, owner, style, depth, setting) {
-  const flags = isTicking(owner) ? setting.flags | TICKING : setting.flags;
-  const preformatted = data.includes("\n") && !setting.inCell && keepsLines(style);
-  let first = true;
-  for (const line of preformatted ? data.split("\n") : [data]) {
-    if (!first) items.separate(LINE);
-    first = false;
-    const spaced = /\s\s|[^\S ]/.test(line) ? line.replace(/\s+/g, " ") : line;
-    const text = spaced.trim();
-    const indent = preformatted && items.gap === LINE ? line.replaceAll("\t", "    ").match(/^ */)?.[0] : "";
-    if (spaced.startsWith(" ")) items.separate(SPACE);
-    if (text || indent) items.addText(flags, indent + text, owner, depth);
-    if (text && spaced.endsWith(" ")) items.separate(SPACE);
+/** Something that is neither text nor a control. @param {string} kind @param {string} name @param {Element} el @param {number} depth @param {Setting} setting */
+function addFigure(kind, name, el, depth, setting) {
+  if (setting.isSeen()) items.add(setting.flags | FIGURE, `${name}\t${kind}`, el, depth);
+}
+
+/** @param {number} count @param {Element} cell @param {number} depth @param {Setting} setting */
+function addBlankCells(count, cell, depth, setting) {
+  for (let left = setting.inCell && !setting.clipped ? Math.min(count, 50) : 0; left > 0; left--) {
+    items.separate(CELL);
+    items.add(setting.flags, "", cell, depth);
   }
 }
 
 /** Frames, pictures and gauges. @param {HTMLElement} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
 function visitEmbedded(el, tag, style, depth, setting) {
-  if (!isSeen(setting) || setting.flat || style.visibility !== "visible") return;
+  if (!setting.isSeen() || setting.flat || style.visibility !== "visible") return;
   if (tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed") {
     items.separate(LINE);
     items.add(setting.flags | FRAME, `${givenName(el) || hintedName(el)}\t${idOf(el)}`, el, depth);
     items.separate(LINE);
     controlCount++;
   } else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) {
-    items.add(setting.flags | IMAGE, `${tag} ${el.value} of ${el.max}`, el, depth);
+    addFigure("progress", `${givenName(el)} ${el.value} of ${el.max}`.trim(), el, depth, setting);
+  } else if (el.role === "progressbar" || el.role === "meter") {
+    const amount = el.ariaValueText ?? (el.ariaValueNow ? `${el.ariaValueNow} of ${el.ariaValueMax ?? 100}` : "");
+    addFigure("progress", squeeze(`${givenName(el)} ${amount}`), el, depth, setting);
   } else if (!setting.muted) {
     const name = givenName(el) || (tag === "svg" ? squeeze(el.querySelector(":scope>title")?.textContent ?? "") : "");
-    if (name) items.add(setting.flags | IMAGE, name, el, depth);
+    if (name) addFigure("img", name, el, depth, setting);
   }
 }
 
@@ -292,7 +271,7 @@ function isUsable(node, style, setting) {
   if (setting.clipped || style.visibility !== "visible") return false;
   const { x, y, width, height } = plain(node).getBoundingClientRect();
   if (width <= 1 || height <= 1) return isShown(node) && hasArea(node);
-  return isSeen(setting) || holds(node, elementAt(x + width / 2, y + height / 2));
+  return setting.isSeen() || holds(node, elementAt(x + width / 2, y + height / 2));
 }
 
 /**
@@ -303,7 +282,7 @@ function visitLabel(label, depth, setting) {
   const { control } = label;
   if (!control) return "";
   const standsIn = isToggle(control) && (labelsOf(control).find(isShown) ?? null) === label;
-  if (standsIn && isSeen(setting) && !isDrawn(control)) {
+  if (standsIn && setting.isSeen() && !isDrawn(control)) {
     addControl(control, roleOf(control, "input"), givenName(control) || naturalName(control, "") || iconClue(label), depth, setting, "");
   }
   setting.muted ||= (standsIn || control.checkVisibility({ visibilityProperty: true })) && !givenName(control);
@@ -364,7 +343,7 @@ function addHiddenFileInputs(node, depth, setting) {
 /** The links of an image map. @param {HTMLElement} map @param {number} depth @param {Setting} setting */
 function addAreas(map, depth, setting) {
   for (const area of /** @type {NodeListOf<HTMLElement>} */ (map.querySelectorAll("area[href]"))) {
-    if (imageOf(area) && isSeen(setting)) addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
+    if (imageOf(area) && setting.isSeen()) addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
   }
 }
 
@@ -394,9 +373,9 @@ function addClickable(node, tag, start, depth, setting) {
   const given = givenName(node);
   let end = start;
   /** @param {number} at */
-  const isWords = (at) => at < heads.length && [TEXT, IMAGE].includes(heads[at] & KIND) && (at === start || (heads[at] & GAP) <= SPACE);
+  const isWords = (at) => at < heads.length && [TEXT, FIGURE].includes(heads[at] & KIND) && (at === start || (heads[at] & GAP) <= SPACE);
   while (isWords(end)) end++;
-  const words = squeeze(bodies.slice(start, end).join(" "));
+  const words = squeeze(bodies.slice(start, end).map((body) => body.split("\t")[0].replaceAll("\r", "")).join(" "));
   const role = tag === "canvas" ? tag : plain(node).getAttribute("draggable") === "true" ? "draggable" : "clickable";
   const name = given || words || hintedName(node) || (heads.length > start ? "" : iconClue(node));
   const body = describeControl(node, role, name, setting);

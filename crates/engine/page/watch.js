@@ -1,6 +1,6 @@
 // Observes the page, to tell what an action set going from what was going on anyway.
 import { nameOf } from "./names.js";
-import { plain } from "./dom.js";
+import { plain, squeeze } from "./dom.js";
 import { controlRole, passwordFields } from "./roles.js";
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
@@ -16,9 +16,13 @@ const OWN_RUN_MS = 700;
 export const knownRoots = new Set();
 export let walkedVersion = -1;
 /** How many changes there were that were no clock's, and when the last one came. */
-export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: -1e9, grewAt: 0 };
+export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: -1e9, grewAt: 0, inputAt: 0, scrolledAt: -1e9 };
 /** What the browser's own validation said since it was last asked. @type {string[]} */
 export const complaints = [];
+/** The last text such as "Saving…" to appear. @type {{sign: {el: Element, text: string} | null}} */
+export const working = { sign: null };
+/** @type {Map<string, Element>} */
+const alerts = new Map();
 /** @type {Set<() => void>} */
 export const changeListeners = new Set();
 
@@ -48,6 +52,7 @@ function record(records) {
     if (news && records.length > 2000) continue;
     if (!isRoutine(el, attributeName, type === "childList" && !!addedNodes.length)) {
       news = true;
+      if (type !== "attributes" || attributeName === "hidden") noteMessage(addedNodes[0] instanceof Element ? addedNodes[0] : el);
       if (addedNodes[0] instanceof Element) changes.grewAt = performance.now();
     }
   }
@@ -91,6 +96,24 @@ function isRoutine(el, attribute, added) {
   return (history.runs >= TICKS && !isOwn) || history.idle >= IDLE_CHANGES;
 }
 
+/** Remembers an alert, which may be gone before anyone looks, and a sign that the page is at work. @param {Node} node */
+function noteMessage(node) {
+  if (!changes.inputs || !(node instanceof HTMLElement) || plain(node).childElementCount > 4) return;
+  const text = squeeze(plain(node).textContent ?? "").slice(0, 300);
+  if (/^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait/i.test(text)) working.sign = { el: node, text };
+  else if (text && alerts.size < 3 && plain(node).closest("[role=alert]") && plain(node).checkVisibility()) alerts.set(text, node);
+}
+
+/** @param {Element} el @param {string} text */
+export const stillSays = (el, text) => plain(el).checkVisibility() && squeeze(plain(el).textContent ?? "").includes(text);
+
+/** The alerts that came and went since the last call. */
+export function takeMissedAlerts() {
+  const missed = [...alerts].filter(([text, el]) => !stillSays(el, text)).map(([text]) => text);
+  alerts.clear();
+  return missed;
+}
+
 function noteChange() {
   changes.count++;
   changes.at = performance.now();
@@ -128,4 +151,5 @@ export function watchRoot(root) {
 export function watchEvents() {
   addEventListener("invalid", ({ target }) => changes.acting && complain(/** @type {HTMLInputElement} */ (target)), true);
   addEventListener("toggle", noteChange, true);
+  addEventListener("scroll", () => (changes.scrolledAt = performance.now()), { capture: true, passive: true });
 }

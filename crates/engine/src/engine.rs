@@ -1,7 +1,7 @@
 //! The owner of a profile's one browser and of the sessions in it.
 
 use crate::chrome::{Browser, Options};
-use crate::{Code, Error, Folders, Kind, Limits, Logins, Page, Result, Session, platform};
+use crate::{Code, Error, Folders, Kind, Limits, Logins, Page, Result, Secrets, Session, platform};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
@@ -14,6 +14,7 @@ const COOKIE_PERIOD: Duration = Duration::from_millis(500);
 
 pub struct Engine {
     pub folders: Folders,
+    pub secrets: Rc<Secrets>,
     browser: RefCell<Option<Rc<Browser>>>,
     /// Held while the browser starts or ends.
     changing: Mutex<()>,
@@ -25,13 +26,21 @@ pub struct Running {
     pub options: Options,
     /// Chrome's, unless it is attached.
     pub pid: Option<u32>,
+    /// As `Chrome/156.0.1.2`.
+    pub product: String,
     pub uptime: Duration,
     pub alive: bool,
 }
 
 impl Engine {
     pub fn new(folders: Folders) -> Rc<Self> {
-        Rc::new(Self { folders, browser: RefCell::default(), changing: Mutex::new(()), sessions: RefCell::default() })
+        Rc::new(Self {
+            folders,
+            secrets: Rc::default(),
+            browser: RefCell::default(),
+            changing: Mutex::new(()),
+            sessions: RefCell::default(),
+        })
     }
 
     pub fn running(&self) -> Option<Running> {
@@ -39,6 +48,7 @@ impl Engine {
         Some(Running {
             options: browser.options.clone(),
             pid: browser.pid,
+            product: browser.product.clone(),
             uptime: browser.started.elapsed(),
             alive: browser.is_alive(),
         })
@@ -55,6 +65,7 @@ impl Engine {
     /// The session of this name, made if need be, in a browser that is started if need be.
     /// `kind` and `asked` may not contradict what is already running.
     pub async fn session(self: &Rc<Self>, name: &str, kind: &Kind, asked: &Options) -> Result<Rc<Session>> {
+        let after_kill = self.running().is_none() && self.options_file().exists();
         let launched = self.ensure_browser(asked).await?;
         if let Some(session) = self.find_session(name) {
             if kind.logins.is_some_and(|logins| logins != session.logins) {
@@ -67,7 +78,10 @@ impl Engine {
             let message = format!("there are already {MOST_SESSIONS} sessions, which is the limit");
             return Err(Error::new(Code::Limit, message).hint("`sessions` lists them, and `stop` ends one"));
         }
-        let session = Rc::new(Session::new(name, kind, &self.folders)?);
+        let session = Rc::new(Session::new(name, kind, self)?);
+        if after_kill {
+            session.warn("the daemon had been killed, and was started again with a blank tab; logins are kept, earlier refs and settings are not".into());
+        }
         if launched && platform::is_root() && asked.no_sandbox.is_none() && asked.cdp.is_none() {
             session.warn("running as root, so Chrome's sandbox is off".into());
         }
@@ -78,7 +92,11 @@ impl Engine {
     /// The session's active tab. One that crashed is brought back, with its page unless the caller is `leaving` it.
     pub async fn page(&self, session: &Rc<Session>, limits: Limits, leaving: bool) -> Result<Page> {
         let browser = self.browser()?;
-        let tab = session.active_tab(&browser).await?;
+        let frozen = |_| {
+            Error::new(Code::Timeout, "timed out: Chrome is not responding")
+                .hint("`stop --all` ends it, and keeps the logins")
+        };
+        let tab = tokio::time::timeout_at(limits.deadline, session.active_tab(&browser)).await.map_err(frozen)??;
         let page = Page { browser, session: session.clone(), tab, limits };
         page.revive(leaving).await?;
         Ok(page)
@@ -87,6 +105,11 @@ impl Engine {
     /// Sees to it that the session has its tabs, without waiting on any page.
     pub async fn open_tabs(&self, session: &Rc<Session>) -> Result<()> {
         session.active_tab(&self.browser()?).await.map(drop)
+    }
+
+    /// The options of the running browser. It is left behind only by a daemon that was killed.
+    fn options_file(&self) -> std::path::PathBuf {
+        self.folders.root.join("running.json")
     }
 
     fn browser(&self) -> Result<Rc<Browser>> {
@@ -108,18 +131,23 @@ impl Engine {
     async fn start_browser(self: &Rc<Self>, mut options: Options) -> Result<bool> {
         let _changing = self.changing.lock().await;
         let before = self.browser.borrow().clone();
-        if let Some(before) = before {
+        if let Some(before) = &before {
             before.options.admit(&options)?;
             if before.is_alive() {
                 return Ok(false);
             }
             before.close().await;
             options = before.options.clone();
+        } else if let Some(killed) =
+            std::fs::read(self.options_file()).ok().and_then(|json| serde_json::from_slice(&json).ok())
+        {
+            options.inherit(killed);
         }
         if platform::is_root() {
             options.no_sandbox = Some(true);
         }
-        let browser = Browser::start(options, &self.folders).await?;
+        let browser = Browser::start(options, &self.folders, before.and_then(|before| before.jar.clone())).await?;
+        let _ = Folders::write_private(&self.options_file(), serde_json::json!(browser.options).to_string().as_bytes());
         tokio::task::spawn_local(copy_cookies(Rc::downgrade(self), browser.clone()));
         self.browser.replace(Some(browser));
         Ok(true)
@@ -136,6 +164,7 @@ impl Engine {
         }
         if let Some(browser) = browser.filter(|_| last) {
             browser.close().await;
+            let _ = std::fs::remove_file(self.options_file());
         }
         session.is_some()
     }

@@ -94,6 +94,7 @@ impl Error {
         let failure = Self::new(Code::File, format!("cannot {doing} {}: {error}", path.display()));
         match error.kind() {
             std::io::ErrorKind::StorageFull => failure.hint("free some disk space, then try again"),
+            std::io::ErrorKind::InvalidData => failure.hint("save it as UTF-8"),
             _ => failure,
         }
     }
@@ -121,7 +122,7 @@ impl Code {
             }
             Self::NavigationFailed => "check the address, and that its server is running",
             Self::ScriptError => "fix the script",
-            Self::Timeout => "`snapshot` shows the page; `reload` or `nav URL` frees one that hangs",
+            Self::Timeout => "try again, or free a page that hangs with `reload` or `nav URL`",
             Self::DialogOpen => "answer it with `dialog accept` or `dialog dismiss`",
             Self::NoDialog => "a dialog drawn in the page is used like the rest of it; see `snapshot`",
             Self::NoSuchTab | Self::TabClosed => "`tabs` lists the open tabs",
@@ -132,7 +133,7 @@ impl Code {
             Self::NoBrowser => {
                 "install Chromium or Chrome (apt install chromium), or set CHROMIUM_PATH to its executable"
             }
-            Self::LaunchFailed | Self::Daemon => "daemon.log in the profile's folder has the details",
+            Self::LaunchFailed | Self::Daemon => "`doctor` checks what is needed",
             Self::Conflict => "`stop --all`, then run it again; or use another --profile",
         }
     }

@@ -8,6 +8,7 @@ use tabwire_cdp::calls::*;
 use tabwire_cdp::types::{ExceptionDetails, RemoteObject};
 
 const FINISH: &str = include_str!(concat!(env!("OUT_DIR"), "/result.js"));
+const LONGEST_RESULT: usize = 64 << 20;
 const GROUP: &str = "eval";
 
 /// Ends the script if its command is given up while the page is still running it.
@@ -51,6 +52,12 @@ impl Page {
         };
         if !result.as_ref().is_err_and(|error| error.code == Code::Timeout) {
             watchdog.0 = None;
+        }
+        if matches!(&result, Ok(Some(Value::String(text))) if text.len() > LONGEST_RESULT) {
+            return Err(Error::new(
+                Code::Limit,
+                format!("the result is over the limit of {} MB", LONGEST_RESULT >> 20),
+            ));
         }
         result.map_err(|error| match error.code {
             Code::Timeout if !self.is_navigating() => {

@@ -5,7 +5,7 @@ use crate::session::{Notice, Session};
 use crate::tab::{Dialog, Phase, Tab};
 use crate::view::escape::{clipped, inner, quoted};
 use std::rc::{Rc, Weak};
-use tabwire_cdp::calls::{CloseTarget, HandleDialog};
+use tabwire_cdp::calls::{CloseTarget, FulfillRequest, HandleDialog};
 use tabwire_cdp::events::{Attached, DialogOpened, Event, FrameNavigated};
 use tokio::time::Instant;
 
@@ -139,7 +139,10 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
             tab.watch_errors_for(&started.url);
             tab.phase.replace(Phase::Started(started.url));
         }
-        Event::FrameNavigated(navigated) => on_commit(tab, navigated),
+        Event::FrameNavigated(navigated) => {
+            session.note_origin(&navigated.frame.url);
+            on_commit(tab, navigated);
+        }
         Event::NavigatedWithin(moved) if moved.frame_id == tab.id => {
             tab.phase.replace_with(|phase| match phase {
                 Phase::Started(url) if *url != moved.url => phase.clone(),
@@ -161,10 +164,26 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
         }
         Event::FileChooserOpened(chooser) => drop(tab.chooser.replace(Some(chooser))),
         Event::DragIntercepted(drag) => drop(tab.dragged.replace(Some(drag.data))),
-        Event::RequestSent(sent) => tab.requests.borrow_mut().sent(sent, &tab.id, Instant::now()),
+        Event::RequestSent(sent) => match browser
+            .options
+            .allow
+            .as_ref()
+            .and_then(|hosts| Some((hosts, url::Url::parse(&sent.request.url).ok()?)))
+        {
+            Some((hosts, url)) if !hosts.allows(&url) => {
+                tell(Some(format!("blocked {}: it is not an allowed host", inner(url.host_str().unwrap_or_default()))))
+            }
+            _ => tab.requests.borrow_mut().sent(sent, &tab.id, Instant::now()),
+        },
         Event::ResponseReceived(received) => tell(tab.requests.borrow_mut().answered(&received, &tab.url.borrow())),
         Event::RequestFinished(finished) => tab.requests.borrow_mut().finished(&finished.request_id),
         Event::RequestFailed(failed) => tell(tab.requests.borrow_mut().failed(&failed, &tab.url.borrow())),
+        Event::RequestPaused(paused) if tab.offline.get() => tab.link.send(FulfillRequest {
+            request_id: paused.request_id,
+            response_code: 200,
+            response_headers: serde_json::json!([{"name": "Content-Type", "value": "text/html"}]),
+            body: String::new(),
+        }),
         Event::RequestPaused(paused) => session.decide(&browser.connection.link(source), paused),
         Event::ExceptionThrown(thrown) => {
             tell(Some(format!("uncaught {}", inner(&clipped(&thrown.exception_details.summary(), 300)))))

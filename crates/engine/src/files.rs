@@ -68,7 +68,7 @@ pub fn guard(link: &Link) {
 impl Session {
     /// Checks an address that the caller gave. A local page can link to other files, or frame them,
     /// so from the first one on, the browser's own requests are checked too.
-    pub fn admit(&self, url: &Url) -> Result<()> {
+    pub(crate) fn admit(&self, url: &Url) -> Result<()> {
         self.files.admit(url)?;
         if url.scheme() == "file" && self.files != Files::Any && !self.guards_files.replace(true) {
             self.tabs.borrow().iter().flat_map(|tab| tab.links()).for_each(|link| guard(&link));

@@ -2,6 +2,7 @@
 
 use crate::{Code, Error, Result, platform};
 use etcetera::BaseStrategy;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -34,8 +35,15 @@ impl Folders {
         Ok(name)
     }
 
-    pub fn chrome(&self) -> PathBuf {
-        self.root.join("chrome")
+    /// The lock that a profile's daemon holds for as long as it lives. `None` if it is held.
+    pub fn try_lock(&self) -> Result<Option<fs::File>> {
+        let path = self.root.join("daemon.lock");
+        let lock = fs::File::create(&path).map_err(|error| Error::file("create", &path, &error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(lock)),
+            Err(fs::TryLockError::WouldBlock) => Ok(None),
+            Err(fs::TryLockError::Error(error)) => Err(Error::file("lock", &path, &error)),
+        }
     }
 
     pub fn log(&self) -> PathBuf {

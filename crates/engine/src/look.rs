@@ -1,6 +1,7 @@
 //! Walks the page and its frames into one view.
 
 use crate::document::{Document, Element};
+use crate::view::escape::quoted;
 use crate::view::{Gap, Item, Key, Kind, View, item};
 use crate::{Code, Page, Result};
 use futures_util::future::{FutureExt, LocalBoxFuture, join_all};
@@ -48,6 +49,8 @@ struct Walk {
     version: u64,
     modal: bool,
     suspects: usize,
+    /// Those that came and went since the last walk.
+    alerts: Vec<String>,
     facts: Facts,
 }
 
@@ -88,6 +91,9 @@ impl Page {
             Some(walk) => walk.await?,
             None => document.ask("walk", options.clone()).await?,
         };
+        walk.alerts
+            .iter()
+            .for_each(|alert| self.session.notify(format!("an alert came and went: {}", quoted(alert, 300))));
         while walk.suspects > 0 && document.learn_closed_roots().await? {
             walk = document.ask("walk", options.clone()).await?;
         }
@@ -97,7 +103,8 @@ impl Page {
 
     fn walk<'a>(&'a self, document: Rc<Document>, focus: &'a Focus) -> LocalBoxFuture<'a, Result<(Vec<Item>, Facts)>> {
         async move {
-            let walk = self.race(self.walk_one(&document, focus)).await?;
+            let mut walk = self.race(self.walk_one(&document, focus)).await?;
+            self.session.secrets.mask(&mut walk.items);
             let own = item::parse(&walk.items, document.serial, walk.modal);
             let owners = own.iter().filter_map(|item| if let Kind::Frame(id) = item.kind { Some(id) } else { None });
             let frames =

@@ -1,5 +1,6 @@
 //! Going to pages, between tabs, and back to a page that crashed or hangs.
 
+use crate::settle::EFFECT_LIMIT;
 use crate::settle::Expect;
 use crate::tab::Phase;
 use crate::view::escape::inner;
@@ -11,8 +12,6 @@ use url::Url;
 
 /// A page that takes longer to answer a trivial call is taken to be stuck in a script.
 const PULSE: Duration = Duration::from_secs(1);
-/// How long a page that has loaded blank is given to draw itself.
-const FIRST_CONTENT: Duration = Duration::from_millis(500);
 
 /// A timer would start the same endless script again.
 const CLEAR_TIMERS: &str = "for (let id = 1e6; id > 0; id--) clearTimeout(id)";
@@ -27,8 +26,19 @@ pub(crate) fn explain(error: &str) -> String {
 }
 
 impl Page {
+    /// Fails for an address that this session may not go to.
+    pub fn admit(&self, url: &Url) -> Result<()> {
+        match &self.browser.options.allow {
+            Some(hosts) if !hosts.allows(url) => Err(Error::new(
+                Code::Forbidden,
+                format!("{} is not among the allowed hosts: {hosts}", inner(url.host_str().unwrap_or_default())),
+            )),
+            _ => self.session.admit(url),
+        }
+    }
+
     pub async fn navigate(&self, url: &Url) -> Result<Report> {
-        self.session.admit(url)?;
+        self.admit(url)?;
         self.free().await?;
         self.begin_action();
         let before = self.tab.commits.get();
@@ -101,7 +111,7 @@ impl Page {
 
     async fn arrive(&self, arrived: Result<()>) -> Result<Report> {
         let blank = self.tab.url.borrow().starts_with("about:") || self.tab.sight.borrow().seen_page.is_some();
-        let expect = Expect { effect: if blank { Duration::ZERO } else { FIRST_CONTENT }, ..Expect::after_load() };
+        let expect = Expect { effect: if blank { Duration::ZERO } else { EFFECT_LIMIT }, ..Expect::after_load() };
         let settled = async {
             arrived?;
             self.settle(&expect).await?;
@@ -161,14 +171,23 @@ impl Page {
         } else if leaving || url == "about:blank" {
             return Ok(());
         } else {
-            // A new tab's renderer can crash if it is navigated while it is still being set up.
-            self.race(self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() })).await?;
+            self.ping().await?;
         }
+        self.load(if leaving { "about:blank".into() } else { url }).await?;
+        self.settle(&Expect::after_load()).await.map(drop)
+    }
+
+    /// Waits for the renderer to answer. A new tab's can crash if it is navigated before it has.
+    pub(crate) async fn ping(&self) -> Result<()> {
+        self.race(self.tab.link.call(Evaluate { expression: "0".into(), ..Default::default() })).await.map(drop)
+    }
+
+    /// Goes to a page of the engine's own choosing, as far as its commit.
+    pub(crate) async fn load(&self, url: String) -> Result<()> {
         let before = self.tab.commits.get();
         self.begin_action();
-        self.race(self.tab.link.call(Navigate { url: if leaving { "about:blank".into() } else { url } })).await?;
-        self.until(Instant::now() + PULSE, || self.tab.commits.get() != before).await?;
-        self.settle(&Expect::after_load()).await.map(drop)
+        self.race(self.tab.link.call(Navigate { url })).await?;
+        self.until(Instant::now() + PULSE, || self.tab.commits.get() != before).await.map(drop)
     }
 
     /// Opens a tab, which becomes the active one.

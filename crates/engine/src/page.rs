@@ -39,7 +39,11 @@ impl Page {
                     .hint("the next command brings it back; see the page before repeating an action"),
             )
         } else if self.tab.closed.get() {
-            Some(Error::new(Code::TabClosed, "the tab was closed"))
+            Some(if self.session.has_ended() {
+                Error::new(Code::NoSession, "the session was stopped")
+            } else {
+                Error::new(Code::TabClosed, "the tab was closed")
+            })
         } else {
             let dialog = self.tab.dialog.borrow();
             dialog.as_ref().map(|dialog| {
@@ -110,6 +114,12 @@ impl Page {
             return Err(Error::navigated());
         }
         Ok(self.tab.documents.borrow_mut().entry(frame.into()).or_insert(document).clone())
+    }
+
+    /// The document of the frame that `owner` is.
+    pub(crate) async fn document_in(&self, owner: Element) -> Result<Rc<Document>> {
+        let frame = self.race(owner.document.frame_id(owner.id)).await?.ok_or_else(Error::navigated)?;
+        self.document_of(&frame, Some(owner)).await
     }
 
     pub(crate) fn element(&self, key: Key) -> Option<Element> {

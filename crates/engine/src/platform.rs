@@ -73,6 +73,35 @@ pub fn playwright_cache(os: &str, home: &Path) -> (PathBuf, &'static [&'static s
     }
 }
 
+/// Where Chrome and its kin keep a user's own profiles on `os`, the likeliest first.
+pub fn chrome_data_folders(os: &str, home: &Path) -> Vec<PathBuf> {
+    let (base, names): (PathBuf, &[&str]) = match os {
+        "macos" => (
+            home.join("Library/Application Support"),
+            &["Google/Chrome", "Chromium", "Google/Chrome Beta", "Microsoft Edge"],
+        ),
+        "windows" => {
+            (home.join("AppData/Local"), &["Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data"])
+        }
+        _ => (
+            env::var_os("XDG_CONFIG_HOME").map_or(home.join(".config"), PathBuf::from),
+            &["google-chrome", "chromium", "google-chrome-beta", "google-chrome-unstable", "microsoft-edge"],
+        ),
+    };
+    names.iter().map(|name| base.join(name)).chain([home.join("snap/chromium/common/chromium")]).collect()
+}
+
+/// Points Chrome to the desktop's keyring, which it does not look for outside a desktop session.
+pub fn reach_keyring(command: &mut Command) {
+    let bus = PathBuf::from(format!("/run/user/{}/bus", rustix::process::getuid().as_raw()));
+    if env::var_os("DBUS_SESSION_BUS_ADDRESS").is_none() && bus.exists() {
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", bus.display()));
+    }
+    if !env::var("XDG_CURRENT_DESKTOP").is_ok_and(|desktop| desktop.contains("KDE")) {
+        command.arg("--password-store=gnome-libsecret");
+    }
+}
+
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }

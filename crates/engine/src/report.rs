@@ -1,7 +1,7 @@
 //! Tells the caller what the page is, or how it has changed since they last saw it.
 
 use crate::look::{Facts, Focus, Look};
-use crate::settle::Expect;
+use crate::settle::{EFFECT_LIMIT, Expect};
 use crate::tab::Phase;
 use crate::view::diff::Diff;
 use crate::view::escape::inner;
@@ -191,6 +191,26 @@ impl Page {
         Ok(report)
     }
 
+    /// Adds what the page has done to the failure of an action that sent input.
+    pub(crate) async fn with_changes(&self, mut error: Error) -> Error {
+        let readable = !matches!(error.code, Code::Timeout | Code::Crashed) && !self.is_navigating();
+        let look = if readable { self.look(&Focus::default()).await.ok() } else { None };
+        let is_small = |look: &Look| {
+            self.tab
+                .sight
+                .borrow()
+                .baseline(&look.view)
+                .is_some_and(|seen| !Diff::new(&seen, &look.view).is_mostly_new())
+        };
+        if let Some(Ok(Report { body: Body::Changes { text, .. }, .. })) =
+            look.filter(is_small).map(|look| self.describe(look, false))
+            && !text.is_empty()
+        {
+            error.message += &format!("\nThe page changed:\n{}", text.trim_end());
+        }
+        error
+    }
+
     fn unreadable(&self) -> Report {
         let title = self.tab.sight.borrow().seen_heading.1.clone();
         Report {
@@ -201,7 +221,8 @@ impl Page {
     }
 
     async fn look_for_effect(&self, expect: &Expect) -> Result<Option<Look>> {
-        let limit = Instant::now() + expect.effect;
+        let promised = self.tab.timers_set.take() && expect.frames == 0;
+        let limit = Instant::now() + if promised { EFFECT_LIMIT } else { expect.effect };
         loop {
             if self.is_navigating() {
                 return Ok(None);
@@ -213,7 +234,7 @@ impl Page {
                     || self.session.has_notices()
                     || self.tab.chooser.borrow().is_some()
             };
-            if Instant::now() >= limit || self.shows_effect(&look) || !self.is_navigating() && stirred() {
+            if Instant::now() >= limit || self.shows_effect(&look, promised) || !self.is_navigating() && stirred() {
                 return Ok(Some(look));
             }
             let commits = self.tab.commits.get();
@@ -229,11 +250,14 @@ impl Page {
         }
     }
 
-    fn shows_effect(&self, look: &Look) -> bool {
+    /// Where a timer has `promised` more, a new address alone is not yet the effect.
+    fn shows_effect(&self, look: &Look, promised: bool) -> bool {
         let sight = self.tab.sight.borrow();
         let Some(baseline) = sight.baseline(&look.view) else { return look.view.lines().next().is_some() };
         let unblocked = sight.seen_modal.is_some() && !look.view.is_modal();
-        unblocked || sight.seen_heading.0 != look.facts.url || !Diff::new(&baseline, &look.view).hunks.is_empty()
+        unblocked
+            || !promised && sight.seen_heading.0 != look.facts.url
+            || !Diff::new(&baseline, &look.view).hunks.is_empty()
     }
 
     /// `scrolled` adds the lines that have come into view and that a budget had kept back.

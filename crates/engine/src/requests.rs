@@ -158,7 +158,11 @@ impl Pending {
         let (Ok(url), Ok(page)) = (url::Url::parse(&self.url), url::Url::parse(page)) else {
             return inner(&self.method);
         };
-        let origin = if url.origin() == page.origin() { String::new() } else { url.origin().ascii_serialization() };
+        let origin = if url.origin() == page.origin() || !url.has_host() {
+            String::new()
+        } else {
+            url.origin().ascii_serialization()
+        };
         inner(&clipped(&format!("{} {origin}{}", self.method, url.path()), 200))
     }
 }

@@ -4,12 +4,17 @@ use crate::chrome::{Browser, Jar};
 use crate::refs::Counter;
 use crate::tab::Tab;
 use crate::view::escape::{inner, quoted};
-use crate::{Code, Dialog, Error, Files, Folders, Result, Shaders};
+use crate::{Code, Dialog, Engine, Error, Files, Result, Secrets, Shaders};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
 use tabwire_cdp::calls::*;
 use tokio::sync::{Mutex, Notify};
+use tokio::time::timeout;
 
+const MOST_ORIGINS: usize = 1000;
+/// How long the browser process is given to answer what asks nothing of a page.
+const BROWSER_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
 const MOST_TABS: usize = 50;
 /// More notices than this between two replies are counted, not kept.
 const MOST_NOTICES: usize = 12;
@@ -50,6 +55,9 @@ pub struct Session {
     pub name: String,
     pub logins: Logins,
     pub files: Files,
+    pub(crate) secrets: Rc<Secrets>,
+    /// The web origins that it has been to.
+    pub(crate) origins: RefCell<BTreeSet<String>>,
     /// Whether it has been to a local file, from which a page could reach for others.
     pub(crate) guards_files: Cell<bool>,
     /// Held by the command that is running, so that the next one waits its turn.
@@ -75,16 +83,18 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(name: &str, kind: &Kind, folders: &Folders) -> Result<Self> {
+    pub(crate) fn new(name: &str, kind: &Kind, engine: &Engine) -> Result<Self> {
         Ok(Self {
             name: name.into(),
             logins: kind.logins.unwrap_or(Logins::Isolated),
             files: kind.files.clone(),
+            secrets: engine.secrets.clone(),
+            origins: RefCell::default(),
             guards_files: Cell::new(false),
             turn: Mutex::new(()),
             changed: Notify::new(),
             tabs: RefCell::default(),
-            refs: Counter::kept_in(folders.made("refs")?.join(name)),
+            refs: Counter::kept_in(engine.folders.made("refs")?.join(name)),
             shaders: Cell::default(),
             actions: Cell::new(0),
             expected_tabs: RefCell::default(),
@@ -134,6 +144,10 @@ impl Session {
         taken
     }
 
+    pub(crate) fn has_ended(&self) -> bool {
+        self.ended.get()
+    }
+
     /// Resolves once it has been stopped.
     pub async fn ended(&self) {
         while !self.ended.get() {
@@ -171,6 +185,17 @@ impl Session {
 
     pub(crate) fn activate(&self, tab: &Rc<Tab>) {
         self.active.replace(Rc::downgrade(tab));
+    }
+
+    pub(crate) fn context(&self) -> Option<String> {
+        self.context.borrow().clone()
+    }
+
+    pub(crate) fn note_origin(&self, url: &str) {
+        let mut origins = self.origins.borrow_mut();
+        let web =
+            url::Url::parse(url).ok().filter(|url| url.scheme().starts_with("http") && origins.len() < MOST_ORIGINS);
+        origins.extend(web.map(|url| url.origin().ascii_serialization()));
     }
 
     pub(crate) fn owns_context(&self, context: Option<&str>) -> bool {
@@ -233,7 +258,7 @@ impl Session {
             let message = format!("the session already has {MOST_TABS} tabs, which is the limit");
             return Err(Error::new(Code::Limit, message).hint("close some with `close-tab INDEX` or `cleanup`"));
         }
-        let context = self.context.borrow().clone();
+        let context = self.context();
         let tab = Tab::adopt(browser, self, browser.open_page(context).await?);
         tab.announced.set(true);
         Ok(tab)
@@ -260,6 +285,8 @@ impl Session {
         let now = now.map_or(String::new(), |index| format!("; tab {index} is now active"));
         if tab.announced.get() {
             self.post(Notice { text: format!("tab {index} closed{now}"), hint: None, urgent: was_active });
+        } else if tab.commits.get() > 0 {
+            self.notify(format!("a new tab opened {} and closed again", inner(&tab.url.borrow())));
         }
     }
 
@@ -268,7 +295,7 @@ impl Session {
         self.forget(&tab);
         let browser = self.home.borrow().upgrade();
         if let Some(browser) = browser {
-            let _ = browser.link.call(CloseTarget { target_id: tab.id.clone() }).await;
+            let _ = timeout(BROWSER_LIMIT, browser.link.call(CloseTarget { target_id: tab.id.clone() })).await;
         }
         Ok(())
     }
@@ -277,7 +304,14 @@ impl Session {
     pub async fn list_tabs(&self) -> Vec<TabInfo> {
         let browser = self.home.borrow().upgrade();
         let targets = match browser {
-            Some(browser) => browser.link.call(GetTargets {}).await.unwrap_or_default().target_infos,
+            Some(browser) => {
+                timeout(BROWSER_LIMIT, browser.link.call(GetTargets {}))
+                    .await
+                    .ok()
+                    .and_then(Result::ok)
+                    .unwrap_or_default()
+                    .target_infos
+            }
             None => Vec::new(),
         };
         let describe = |tab: &Rc<Tab>| {
@@ -290,9 +324,9 @@ impl Session {
                 .filter(|url| !url.is_empty());
             let url = url.or_else(|| tab.phase.borrow().destination()).unwrap_or_else(|| tab.url.borrow().clone());
             // Chrome shows the address in place of a title that a page lacks.
-            let title = target
-                .map(|target| target.title.clone())
-                .filter(|title| !(title.contains('/') && url.contains(title) || *title == url));
+            let title = target.map(|target| target.title.clone()).filter(|title| {
+                !(title.contains('/') && url.contains(title) || *title == url || title == "about:blank")
+            });
             TabInfo { url, title: title.unwrap_or_default(), target_id: tab.id.clone(), active: self.is_active(tab) }
         };
         self.tabs.borrow().iter().map(describe).collect()
@@ -311,7 +345,7 @@ impl Session {
     }
 
     pub(crate) async fn copy_cookies(&self, browser: &Rc<Browser>) {
-        let context = self.context.borrow().clone();
+        let context = self.context();
         if context.is_some() && self.home.borrow().as_ptr() == Rc::as_ptr(browser) {
             let _ = self.jar.copy(&browser.link, context).await;
         }
@@ -330,6 +364,6 @@ impl Session {
         if let Some(browser_context_id) = self.context.take() {
             browser.link.send(DisposeBrowserContext { browser_context_id });
         }
-        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), closing).await;
+        let _ = timeout(BROWSER_LIMIT, closing).await;
     }
 }

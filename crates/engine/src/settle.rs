@@ -21,6 +21,9 @@ const QUIET: Duration = Duration::from_millis(120);
 /// A loading page sets many timers that show nothing.
 const QUIET_AFTER_LOAD: Duration = Duration::from_millis(30);
 
+/// How long an action that has shown no effect is given to show one.
+pub const EFFECT_LIMIT: Duration = Duration::from_millis(500);
+
 /// What an action expects of the page.
 #[derive(Clone)]
 pub struct Expect {
@@ -49,12 +52,16 @@ pub struct Landing {
     /// What would have taken the event, which was held back.
     pub cover: Option<String>,
     pub pressed: bool,
+    /// What the page did between the press and the release that kept the click from the element.
+    pub diverted: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Settled {
     pub landing: Option<Landing>,
+    /// Whether the page set any timer.
+    timers: bool,
     complaints: Vec<String>,
 }
 
@@ -64,6 +71,7 @@ impl Page {
         self.session.actions.set(self.session.actions.get() + 1);
         self.session.expected_tabs.take();
         self.tab.chooser.take();
+        self.tab.timers_set.set(false);
         self.tab.requests.borrow_mut().begin_action();
         self.browser.last_actor.replace(Rc::downgrade(&self.session));
     }
@@ -124,6 +132,7 @@ impl Page {
             Err(error) if error.code == Code::Navigated => Ok(Settled::default()),
             settled => {
                 let settled = settled?;
+                self.tab.timers_set.set(self.tab.timers_set.get() || settled.timers);
                 for complaint in &settled.complaints {
                     self.session
                         .notify(format!("invalid field {}", crate::view::escape::prose(complaint).replace('\n', " ")));

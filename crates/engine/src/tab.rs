@@ -68,6 +68,10 @@ pub struct Tab {
     pub shader_scripts: RefCell<Vec<(Link, String)>>,
     /// The address of a page that a crash took, until it is loaded again.
     pub lost_page: RefCell<Option<String>>,
+    /// Whether each request is answered with a blank page.
+    pub offline: Cell<bool>,
+    /// Whether the page has set a timer since the latest action began.
+    pub timers_set: Cell<bool>,
     pub watches_errors: Cell<bool>,
     /// Whether the caller knows of it.
     pub announced: Cell<bool>,
@@ -97,6 +101,8 @@ impl Tab {
             dragged: RefCell::default(),
             shader_scripts: RefCell::default(),
             lost_page: RefCell::default(),
+            offline: Cell::new(false),
+            timers_set: Cell::new(false),
             watches_errors: Cell::new(false),
             announced: Cell::new(false),
             crashed: Cell::new(false),

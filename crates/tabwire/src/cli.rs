@@ -3,13 +3,17 @@
 use crate::wire::{self, Request};
 use crate::{client, daemon, mcp};
 use std::io::{self, Write};
-use std::{env, path::Path, process::ExitCode};
+use std::{env, path::Path, process::ExitCode, rc::Rc};
 use tabwire_commands::registry::{Policy, SCRIPTS};
-use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Spec, help};
-use tabwire_engine::{Code, Error, Result};
+use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Spec, Speller, help};
+use tabwire_engine::{Code, Error, Files, Result};
 
-pub fn spell(call: &str) -> String {
-    format!("`tabwire {call}`")
+/// A hint that is followed as it stands must reach the same session.
+pub fn speller(globals: &Globals) -> Speller {
+    let options = [("--profile", &globals.profile), ("--session", &globals.session)];
+    let options: String =
+        options.iter().filter_map(|(option, name)| Some(format!("{option} {} ", name.as_ref()?))).collect();
+    Rc::new(move |call| format!("`tabwire {options}{call}`"))
 }
 
 pub fn main() -> ExitCode {
@@ -30,7 +34,8 @@ pub fn main() -> ExitCode {
     } else {
         Format::Text
     };
-    let answer = run(words, &mut format).unwrap_or_else(|error| Answer::of(Err(error), None, format, spell));
+    let answer = run(words, &mut format)
+        .unwrap_or_else(|error| Answer::local(Err(error), format, &speller(&Globals::default())));
     // A reader that has seen enough, such as `head`, is no failure.
     let _ = io::stdout().write_all((answer.lead + &answer.out).as_bytes());
     let _ = io::stderr().write_all(answer.err.as_bytes());
@@ -57,9 +62,11 @@ fn run(words: Vec<String>, format: &mut Format) -> Result<Answer> {
     match spec.body {
         _ if globals.help => print(help::command(spec)),
         Body::Daemon(policy, _) => send(policy, words, globals, *format),
-        Body::Local(run) => {
-            Ok(Answer::of(run(&tabwire_commands::matches(spec, &words[1..])?, &globals), None, *format, spell))
-        }
+        Body::Local(run) => Ok(Answer::local(
+            run(&tabwire_commands::matches(spec, &words[1..])?, &globals),
+            *format,
+            &speller(&Globals::default()),
+        )),
         Body::Server => mcp::serve(&tabwire_commands::matches(spec, &words[1..])?, globals).map(|()| Answer::default()),
     }
 }
@@ -69,7 +76,7 @@ fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) ->
     let stdin = stdin.transpose().map_err(|error| Error::file("read", Path::new("standard input"), &error))?;
     let folders = globals.folders()?;
     let folder = env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
-    let request = Request::new(words, Caller { globals, folder, stdin, ..Caller::default() }, format);
+    let request = Request::new(words, Caller { stdin, ..Caller::new(globals, folder, Files::Any)? }, format);
     if let Some(stream) = client::connect(&folders) {
         client::send(&stream, &request)?;
         if let Some(answer) = client::receive(&stream)? {
@@ -79,7 +86,7 @@ fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) ->
     // A running daemon reads the arguments itself, but wrong ones must not start one.
     Invocation::parse(&request.words, None)?;
     match policy.offline {
-        Some(reply) => Ok(Answer::of(Ok(reply()), None, format, spell)),
+        Some(reply) => Ok(Answer::local(Ok(reply()), format, &speller(&Globals::default()))),
         None => client::call(&folders, &request).map(|(_, answer)| answer),
     }
 }

@@ -30,17 +30,14 @@ pub fn main(profile: &str) -> ExitCode {
 }
 
 /// `None` if another daemon is serving. One that holds the lock and does not answer is starting or leaving.
-fn take_lock(folders: &Folders) -> io::Result<Option<fs::File>> {
-    let lock = fs::File::create(folders.root.join("daemon.lock"))?;
+fn take_lock(folders: &Folders) -> tabwire_engine::Result<Option<fs::File>> {
     for _ in 0..5000 {
-        match lock.try_lock() {
-            Ok(()) => return Ok(Some(lock)),
-            Err(fs::TryLockError::Error(error)) => return Err(error),
-            Err(_) if crate::client::connect(folders).is_some() => return Ok(None),
-            Err(_) => std::thread::sleep(Duration::from_millis(2)),
+        match folders.try_lock()? {
+            None if crate::client::connect(folders).is_none() => std::thread::sleep(Duration::from_millis(2)),
+            settled => return Ok(settled),
         }
     }
-    Err(io::Error::other("another daemon holds the profile's lock, and does not answer"))
+    Err(Error::new(Code::Daemon, "another daemon holds the profile's lock, and does not answer"))
 }
 
 async fn listen(folders: Folders) -> io::Result<()> {
@@ -97,7 +94,7 @@ async fn serve(engine: Rc<Engine>, mut stream: Stream) -> Option<()> {
     }
     if let Some(name) = leased {
         if let Some(session) = engine.find_session(&name).filter(|_| !failed) {
-            tokio::select! { _ = reader.read_u8() => {}, () = session.ended() => {} }
+            tokio::select! { _ = reader.read_u8() => {}, () = session.ended() => drop(writer.write_all(b"\n").await) }
         }
         engine.end_session(&name).await;
     }
@@ -106,7 +103,7 @@ async fn serve(engine: Rc<Engine>, mut stream: Stream) -> Option<()> {
 
 async fn answer(engine: Rc<Engine>, request: Request) -> Answer {
     let Request { version, words, caller, format, .. } = request;
-    let spell = if format == Format::Tool { crate::mcp::spell } else { crate::cli::spell };
+    let spell = if format == Format::Tool { crate::mcp::speller() } else { crate::cli::speller(&caller.globals) };
     let parsed = match words.first() {
         Some(name) if version != wire::VERSION && name != "stop" => {
             let message = format!("the running daemon is tabwire {}, and this is {version}", wire::VERSION);
@@ -118,5 +115,5 @@ async fn answer(engine: Rc<Engine>, request: Request) -> Answer {
     let call = Call::new(engine, caller, format, spell);
     let in_session = parsed.as_ref().is_ok_and(|invocation| invocation.spec.group != Group::Browser);
     let result = async { parsed?.run(&call).await }.await;
-    Answer::of(result, call.session().ok().filter(|_| in_session).as_deref(), format, spell)
+    Answer::of(result, &call, call.session().ok().filter(|_| in_session).as_deref())
 }

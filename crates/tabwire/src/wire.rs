@@ -16,7 +16,8 @@ pub struct Request {
     pub words: Vec<String>,
     pub caller: Caller,
     pub format: Format,
-    /// The connection stays open after the reply, and the session ends when it closes.
+    /// The connection stays open after the reply, and the session ends when it closes. If the session
+    /// is stopped first, the daemon sends a blank line.
     pub lease: bool,
 }
 

@@ -19,6 +19,8 @@ registry! {
         daemon stop::Stop "stop",
         daemon status::Status "status",
         daemon sessions::Sessions "sessions",
+        local profiles::Profiles "profiles",
+        local doctor::Doctor "doctor",
     }
     Go go {
         daemon nav::Nav "nav",
@@ -57,6 +59,8 @@ registry! {
         daemon cleanup::Cleanup "cleanup",
     }
     Setting setting {
+        daemon cookies::Cookies "cookies",
+        daemon storage::Storage "storage",
         daemon shaders::Shaders "shaders",
     }
     Flows flows {

@@ -2,6 +2,7 @@
 
 use super::pointer::mouse;
 use super::{Action, Needs, Outcome, Point};
+use crate::settle::EFFECT_LIMIT;
 use crate::settle::Expect;
 use crate::view::escape::prose;
 use crate::{Code, Error, Page, Result, Target};
@@ -124,7 +125,7 @@ impl Page {
             }
             hand.release().await?;
             action.subject.replace(source);
-            action.expect.borrow_mut().effect = Duration::from_millis(500);
+            action.expect.borrow_mut().effect = EFFECT_LIMIT;
             Ok(destination)
         })
         .await

@@ -2,6 +2,8 @@
 
 use super::held::{Verdict, judge};
 use super::{Action, Choice, Needs, Outcome, Subject};
+use crate::document::Element;
+use crate::settle::EFFECT_LIMIT;
 use crate::view::escape::quoted;
 use crate::{Code, Error, Page, Result, Target};
 use serde::Deserialize;
@@ -22,6 +24,8 @@ pub struct Filled {
     pub value: Option<String>,
     /// Whether it holds just what it was given.
     pub exact: bool,
+    /// The field, and what it held when it was read back.
+    read: Option<(Element, String)>,
 }
 
 /// How a value gets into a field.
@@ -82,7 +86,8 @@ impl Held {
         Filled {
             label: subject.label.clone(),
             exact: self.value == wanted,
-            value: (!self.secret).then_some(self.value),
+            value: (!self.secret).then(|| self.value.clone()),
+            read: Some((subject.element.clone(), self.value)),
         }
     }
 
@@ -93,7 +98,7 @@ impl Held {
 
 impl Page {
     pub async fn fill(&self, pairs: &[(Target, String)], submit: bool) -> Result<Outcome<Vec<Filled>>> {
-        let done = std::cell::RefCell::new(Vec::new());
+        let mut done = Vec::new();
         let outcome = self.act(async |action| {
             for (at, (target, value)) in pairs.iter().enumerate() {
                 let filled =
@@ -114,28 +119,33 @@ impl Page {
                             ..error
                         });
                     }
-                    filled => done.borrow_mut().push(filled?),
+                    filled => done.push(filled?),
                 }
+            }
+            for (at, filled) in done.iter_mut().enumerate().take(pairs.len() - 1) {
+                action.recheck(filled, &pairs[at + 1..], &pairs[at].0).await?;
             }
             if submit {
                 action.follow_focus().await?;
-                action.expect.borrow_mut().effect = Duration::from_millis(500);
+                action.expect.borrow_mut().effect = EFFECT_LIMIT;
                 action.press(&"Enter".parse()?).await?;
+                action.undo_line_break(done.last()).await?;
             }
             Ok(())
         });
         let Outcome { subject, report, .. } = outcome.await?;
-        Ok(Outcome { result: Some(done.take()), subject, report })
+        Ok(Outcome { result: Some(done), subject, report })
     }
 }
 
 impl Action<'_> {
     /// `last` waits for all that follows from the value, and not only for the value to be final.
     pub(super) async fn fill(&self, target: &Target, value: &str, last: bool) -> Result<Filled> {
-        let value = &value.replace("\r\n", "\n");
         let subject = self.ready(target, &Needs::FIELD).await?;
+        let value = &self.text_for(&subject, value).await?;
         let entered: Entered = self.ask(&subject, "enterField", vec![false.into()]).await?;
-        let given = |value: String| Filled { label: subject.label.clone(), value: Some(value), exact: true };
+        let given =
+            |value: String| Filled { label: subject.label.clone(), value: Some(value), exact: true, read: None };
         let mut value = value.clone();
         match (entered.kind, value.trim().to_lowercase().as_str()) {
             (FieldKind::Select, _) => {
@@ -161,9 +171,15 @@ impl Action<'_> {
         let Some(held) =
             self.commit(&subject, &entered, target, last).await?.filter(|_| entered.kind != FieldKind::Proxy)
         else {
-            return Ok(Held { value: value.clone(), ..entered.held }.into_filled(&subject, &value));
+            return Ok(Filled {
+                read: None,
+                ..Held { value: value.clone(), ..entered.held }.into_filled(&subject, &value)
+            });
         };
         let what = match judge(&value, &entered.held.value, &held.value) {
+            Verdict::Held if entered.kind == FieldKind::Code => {
+                return Ok(Filled { read: None, ..held.into_filled(&subject, &value) });
+            }
             Verdict::Held => return Ok(held.into_filled(&subject, &value)),
             Verdict::Cut => format!("kept only {}", held.shown()),
             Verdict::Reverted => format!("went back to {}", held.shown()),
@@ -176,6 +192,51 @@ impl Action<'_> {
             false => "; its old value could not be put back",
         };
         Err(Error::new(Code::NotHeld, format!("{} {what}{restored}", subject.label)))
+    }
+
+    /// What a filled field holds by now, if it is still there, and what it held before.
+    async fn reread<'f>(&self, filled: &'f Filled) -> Option<(Held, &'f str)> {
+        let (element, before) = filled.read.as_ref().filter(|_| !self.page.is_navigating())?;
+        Some((self.page.ask(&element.document, "readField", json!([element.id])).await.ok()?, before))
+    }
+
+    /// Leaving a field, or filling another, can change it.
+    async fn recheck(&self, filled: &mut Filled, later: &[(Target, String)], target: &Target) -> Result<()> {
+        let Some((held, before)) = self.reread(filled).await.filter(|(held, before)| held.value != *before) else {
+            return Ok(());
+        };
+        let kept = judge(before, "", &held.value) == Verdict::Held
+            && held
+                .value
+                .chars()
+                .any(|char| char.is_alphanumeric() && before.to_lowercase().contains(char.to_ascii_lowercase()));
+        if !kept && later.iter().all(|(other, _)| other != target) {
+            return Err(Error::new(
+                Code::NotHeld,
+                format!("{} was filled, but now holds {}; the other fields stay filled", filled.label, held.shown()),
+            ));
+        }
+        (filled.exact, filled.value) = (false, (!held.secret).then_some(held.value));
+        Ok(())
+    }
+
+    /// In a field of several lines, Enter may submit nothing and only add a line.
+    async fn undo_line_break(&self, last: Option<&Filled>) -> Result<()> {
+        let Some(last) = last else { return Ok(()) };
+        if self.reread(last).await.is_some_and(|(held, before)| held.value.strip_suffix('\n') == Some(before)) {
+            self.press(&"Backspace".parse()?).await?;
+            let message = format!("the fields are filled, but Enter in {} submits nothing", last.label);
+            return Err(Error::new(Code::NotDelivered, message).hint("`click TARGET` on the button that submits"));
+        }
+        Ok(())
+    }
+
+    /// The text that is to go into a field: what was given, or the secret that it names.
+    pub(super) async fn text_for(&self, subject: &Subject, given: &str) -> Result<String> {
+        match self.page.session.secrets.named(given)? {
+            Some(secret) => secret.reveal(&self.ask::<String>(subject, "concealField", vec![]).await?),
+            None => Ok(given.replace("\r\n", "\n").replace('\r', "\n")),
+        }
     }
 
     /// Puts text in place of a focused field's selected content.

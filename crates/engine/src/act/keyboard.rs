@@ -2,15 +2,13 @@
 
 use super::fill::{Entered, FieldKind, Filled};
 use super::{Action, Chord, Click, Needs, Outcome};
+use crate::settle::EFFECT_LIMIT;
 use crate::settle::Expect;
 use crate::{Code, Error, Page, Result, Target};
 use serde::Deserialize;
 use serde_json::json;
 use std::time::Duration;
 use tokio::time::Instant;
-
-/// Enter and the like are given as long as a click to show an effect.
-const EFFECT_LIMIT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Default)]
 pub struct Typing {
@@ -47,7 +45,6 @@ impl Page {
 
     pub async fn type_text(&self, target: &Target, text: &str, typing: Typing) -> Result<Outcome<Filled>> {
         self.act(async |action| {
-            let text = text.replace("\r\n", "\n").replace('\r', "\n");
             let subject = match typing.click {
                 true => {
                     action
@@ -59,6 +56,7 @@ impl Page {
                 }
                 false => action.ready(target, &Needs::FIELD).await?,
             };
+            let text = action.text_for(&subject, text).await?;
             let entered: Entered = action.ask(&subject, "enterField", vec![typing.append.into()]).await?;
             match entered.kind {
                 FieldKind::Picked if text.contains(['-', ':', '#']) || entered.r#type == "range" => {
@@ -120,13 +118,11 @@ impl Action<'_> {
             let mut document = page.main_document().await?;
             while let Some(Focused { id, frame }) = page.ask(&document, "prepareFocused", json!([])).await? {
                 let element = crate::document::Element { document: document.clone(), id };
-                match if frame { page.race(document.frame_id(id)).await? } else { None } {
-                    Some(frame) => document = page.document_of(&frame, Some(element)).await?,
-                    None => {
-                        page.tab.sight.borrow_mut().acted.push(element.key());
-                        break;
-                    }
+                if !frame {
+                    page.tab.sight.borrow_mut().acted.push(element.key());
+                    break;
                 }
+                document = page.document_in(element).await?;
             }
             self.expect.borrow_mut().document = Some(document);
             Ok(())

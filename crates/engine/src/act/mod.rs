@@ -124,7 +124,10 @@ impl Page {
             let result = match step(&action).await {
                 Ok(result) => Some(result),
                 Err(error) if interrupts(&error) => None,
-                Err(error) => return Err(error.about(&action.subject.borrow())),
+                Err(error) => {
+                    let error = error.about(&action.subject.take());
+                    return Err(if action.sent.get() { self.with_changes(error).await } else { error });
+                }
             };
             let expect = action.expect.take();
             let report = match action.settled.get() && result.is_some() {

@@ -1,13 +1,12 @@
 //! Clicking, hovering, checking and unchecking.
 
 use super::{Action, Needs, Outcome, Point, Subject};
+use crate::settle::EFFECT_LIMIT;
 use crate::view::escape::prose;
 use crate::{Code, Error, Page, Result, Target};
 use std::time::Duration;
 use tabwire_cdp::calls::DispatchMouseEvent;
 
-/// How long a click that has shown no effect is given to show one.
-const EFFECT_LIMIT: Duration = Duration::from_millis(500);
 const ATTEMPTS: usize = 3;
 
 #[derive(Clone, Copy, Default)]
@@ -108,6 +107,15 @@ impl Action<'_> {
             let subject = ready().await?;
             self.press_buttons(&subject.link, subject.point, click).await?;
             let Some(landing) = self.settle().await? else { return Ok(subject) };
+            if let Some(how) = landing.diverted {
+                let message =
+                    format!("{} was pressed, but the page then {}, so it got no click", subject.label, prose(&how));
+                // A control that is drawn anew at the press has mostly acted on it.
+                if how.starts_with("covered") {
+                    return Err(Error::new(Code::NotDelivered, message));
+                }
+                self.page.session.notify(message);
+            }
             match landing.cover {
                 Some(taker) => cover = taker,
                 None if landing.pressed => return Ok(subject),

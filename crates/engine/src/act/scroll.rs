@@ -1,6 +1,7 @@
 //! Scrolling.
 
 use super::{Needs, Outcome};
+use crate::document::Element;
 use crate::{Page, Result, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -24,10 +25,20 @@ pub struct Scrolled {
     pub top: i64,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Scroller {
+    Here(Scrolled),
+    /// What is to scroll is in this frame.
+    Frame {
+        frame: u32,
+    },
+}
+
 impl Page {
     pub async fn scroll(&self, within: Option<&Target>, scroll: Scroll) -> Result<Outcome<Scrolled>> {
         self.act(async |action| {
-            let (document, id) = match within {
+            let (mut document, mut id) = match within {
                 Some(target) => {
                     let element = action
                         .ready(target, &Needs { subject: "itself", pointed: false, ..Needs::FIELD })
@@ -38,8 +49,16 @@ impl Page {
                 None => (self.persist(async || self.main_document().await).await?, None),
             };
             action.begin();
-            let scrolled =
-                self.ask(&document, "scroll", json!([id, scroll])).await.inspect_err(|_| action.sent.set(false))?;
+            let scrolled = loop {
+                match self
+                    .ask(&document, "scroll", json!([id.take(), scroll]))
+                    .await
+                    .inspect_err(|_| action.sent.set(false))?
+                {
+                    Scroller::Here(scrolled) => break scrolled,
+                    Scroller::Frame { frame } => document = self.document_in(Element { document, id: frame }).await?,
+                }
+            };
             // Scroll listeners run in the next frame, and intersection observers after it.
             let mut expect = action.expect.borrow_mut();
             (expect.document, expect.frames) = (Some(document), 2);

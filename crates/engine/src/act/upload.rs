@@ -1,6 +1,7 @@
 //! Gives files to a file input, or to the chooser that a button opens.
 
 use super::{Click, Needs, Outcome};
+use crate::settle::EFFECT_LIMIT;
 use crate::{Code, Error, Page, Result, Target};
 use std::{path::PathBuf, time::Duration};
 use tabwire_cdp::calls::{InterceptFileChooser, SetFileInputFiles};
@@ -70,7 +71,7 @@ impl Page {
             self.race(document.link.call(SetFileInputFiles { files, backend_node_id })).await?;
             // A page reads a file before it shows it.
             action.expect.borrow_mut().frames = 1;
-            action.expect.borrow_mut().effect = Duration::from_millis(500);
+            action.expect.borrow_mut().effect = EFFECT_LIMIT;
             Ok(())
         })
         .await

@@ -1,5 +1,6 @@
 //! One running browser: its connection, its process if it is ours, and who owns each target.
 
+use super::data::{self, Data};
 use super::downloads::Downloads;
 use super::identity::Identity;
 use super::{Jar, Options, launch};
@@ -17,7 +18,6 @@ use tabwire_cdp::{Connection, Link};
 use tokio::process::Child;
 use tokio::time::{Instant, timeout};
 
-const START_LIMIT: Duration = Duration::from_secs(25);
 const CLOSE_LIMIT: Duration = Duration::from_secs(5);
 
 pub struct Browser {
@@ -29,7 +29,8 @@ pub struct Browser {
     pub identity: Option<Identity>,
     pub downloads: Downloads,
     /// The cookies of the profile, where they are ours to keep.
-    pub jar: Option<Jar>,
+    pub jar: Option<Rc<Jar>>,
+    pub product: String,
     /// The tab that each protocol session belongs to: its own, or that of a frame within it.
     pub tabs: RefCell<FxHashMap<String, Weak<Tab>>>,
     /// Blank pages that attached while a call to create one was under way.
@@ -41,23 +42,37 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub async fn start(options: Options, folders: &Folders) -> Result<Rc<Self>> {
-        let (connection, version, child, after_crash) = match &options.cdp {
-            Some(address) => {
+    /// `jar` is that of the browser whose place this one takes.
+    pub async fn start(options: Options, folders: &Folders, jar: Option<Rc<Jar>>) -> Result<Rc<Self>> {
+        let data = options
+            .cdp
+            .clone()
+            .map_or_else(|| Data::choose(&options, folders), |address| Ok(Data::Running(address)))?;
+        let (connection, version, child, after_crash) = match &data {
+            Data::Running(_) if options.allow.is_some() => {
+                return Err(Error::new(Code::Usage, "--allow cannot restrict a browser that is attached")
+                    .hint("leave out --cdp"));
+            }
+            Data::Running(address) => {
                 let connection = attach(address).await?;
                 let version = connection.link(None).call(GetVersion {}).await?;
                 (connection, version, None, false)
             }
-            None => {
-                let process = launch::launch(&options, folders).await?;
-                let Ok(Ok(version)) = timeout(START_LIMIT, process.connection.link(None).call(GetVersion {})).await
-                else {
-                    return Err(process.failure().await);
-                };
+            Data::Own(folder) | Data::Given(folder) | Data::Copy(folder) => {
+                let own = matches!(data, Data::Own(_));
+                if !own {
+                    check_keyring(&options, folder, folders).await?;
+                }
+                let (process, version) = launch::launch(&options, folder, own).await?.greet().await?;
                 (process.connection, version, Some(process.child), process.after_crash)
             }
         };
-        let own_profile = child.is_some() && options.user_data_dir.is_none();
+        // Cookies that the user's keyring protects are copied to memory only.
+        let jar = match data {
+            Data::Running(_) => None,
+            Data::Own(_) => jar.or_else(|| Some(Jar::kept_in(folders.root.join("unsaved-cookies.json")).into())),
+            _ => Some(jar.unwrap_or_default()),
+        };
         let browser = Rc::new(Self {
             link: connection.link(None),
             connection,
@@ -65,7 +80,8 @@ impl Browser {
             started: Instant::now(),
             identity: Identity::ordinary(&version),
             downloads: Downloads::new(child.as_ref().map(|_| folders.made("downloads")).transpose()?),
-            jar: own_profile.then(|| Jar::kept_in(folders.root.join("unsaved-cookies.json"))),
+            jar,
+            product: version.product,
             tabs: RefCell::default(),
             unclaimed: RefCell::default(),
             creating: Cell::new(0),
@@ -152,7 +168,7 @@ impl Browser {
             }
             self.link.send(CloseBrowser {});
             match timeout(if was_alive { CLOSE_LIMIT } else { Duration::ZERO }, child.wait()).await {
-                Ok(Ok(status)) if status.success() && was_alive => self.jar.iter().for_each(Jar::discard),
+                Ok(Ok(status)) if status.success() && was_alive => self.jar.iter().for_each(|jar| jar.discard()),
                 Ok(_) => {}
                 Err(_) => {
                     platform::kill_group(&child);
@@ -164,13 +180,28 @@ impl Browser {
     }
 }
 
+/// Chrome deletes the cookies that it cannot decrypt, so a keyring is first tried on a scratch copy.
+async fn check_keyring(options: &Options, folder: &std::path::Path, folders: &Folders) -> Result<()> {
+    let profile = options.profile_name();
+    let Some(readable_anyway) = data::cookies_outside_keyring(folder, profile) else { return Ok(()) };
+    let failed = |error| Error::file("copy the cookies of", folder, &error);
+    let scratch = tempfile::tempdir_in(folders.made("")?).map_err(failed)?;
+    data::copy_cookies(folder, scratch.path(), profile).map_err(failed)?;
+    if launch::Process::count_cookies(options, scratch.path()).await? > readable_anyway {
+        return Ok(());
+    }
+    let message =
+        "this profile's cookies are locked by a keyring that Chrome cannot open from here; nothing was changed";
+    Err(Error::new(Code::LaunchFailed, message)
+        .hint("unlock the keyring, and run in your desktop session or pass on its DBUS_SESSION_BUS_ADDRESS"))
+}
+
 async fn attach(address: &str) -> Result<Rc<Connection>> {
     let failed = |why: &dyn std::fmt::Display| {
         let hint = "start that Chrome with --remote-debugging-port, and give its http:// or ws:// address";
         Error::new(Code::LaunchFailed, format!("cannot attach to {address}: {why}")).hint(hint)
     };
-    let url = url::Url::parse(&if address.contains("://") { address.into() } else { format!("http://{address}") })
-        .map_err(|error| failed(&error))?;
+    let url = url::Url::parse(address).map_err(|error| failed(&error))?;
     if !matches!(url.scheme(), "http" | "ws") {
         return Err(failed(&"only http:// and ws:// are spoken"));
     }

@@ -3,9 +3,10 @@
 use super::{Options, find_chrome};
 use crate::platform::{self, ChromeLock};
 use crate::view::escape::clipped;
-use crate::{Code, Error, Folders, Result};
+use crate::{Code, Error, Result};
 use std::{collections::VecDeque, path::Path, process::Stdio, rc::Rc, time::Duration};
 use tabwire_cdp::Connection;
+use tabwire_cdp::calls::{GetCookies, GetVersion, Version};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::task::{JoinHandle, spawn_local};
@@ -57,6 +58,7 @@ const HEADLESS_FLAGS: &[&str] = &[
     // Without a mouse, pages that ask `(hover: hover)` would leave out their hover menus.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
+const START_LIMIT: Duration = Duration::from_secs(25);
 /// How long the Chrome of a killed daemon is given to finish closing.
 const HANDOVER: Duration = Duration::from_secs(5);
 
@@ -68,32 +70,19 @@ pub struct Process {
     last_words: JoinHandle<VecDeque<String>>,
 }
 
-pub async fn launch(options: &Options, folders: &Folders) -> Result<Process> {
+/// `own` is whether `data` is tabwire's own profile.
+pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process> {
     let executable = find_chrome(options.executable.as_deref())?;
-    let data = match &options.user_data_dir {
-        Some(folder) if !folder.is_dir() => {
-            let message = format!("Chrome user data dir does not exist: {}", folder.display());
-            return Err(Error::new(Code::LaunchFailed, message)
-                .hint("give --user-data-dir a folder that exists, or use --skill-profile"));
-        }
-        Some(folder) => folder.clone(),
-        None if options.user_profile == Some(true) => {
-            let error = Error::new(
-                Code::LaunchFailed,
-                "--user-profile needs --user-data-dir: Chrome refuses to be driven on its own folder",
-            );
-            return Err(
-                error.hint("give --user-data-dir a copy of the profile, or attach to a running Chrome with --cdp")
-            );
-        }
-        None => folders.made("chrome")?,
-    };
     check_machine(options)?;
-    let after_crash = wait_until_free(&data, options.user_data_dir.is_none()).await? == ChromeLock::Abandoned;
+    let after_crash = wait_until_free(data).await? == ChromeLock::Abandoned;
 
     let mut command = Command::new(&executable);
     command.args(FLAGS).arg(format!("--user-data-dir={}", data.display()));
-    command.args(if options.user_data_dir.is_none() { OWN_PROFILE_FLAGS } else { &[] });
+    command.args(if own { OWN_PROFILE_FLAGS } else { &[] });
+    if !own && super::data::cookies_outside_keyring(data, options.profile_name()).is_some() {
+        platform::reach_keyring(&mut command);
+    }
+    command.args(options.allow.iter().flat_map(crate::hosts::Hosts::chrome_flags));
     command.args(if options.headed == Some(true) { &["--window-size=1280,860"] } else { HEADLESS_FLAGS });
     command.args(options.profile_directory.iter().map(|name| format!("--profile-directory={name}")));
     command.args(options.debug_port.map(|port| format!("--remote-debugging-port={port}")));
@@ -129,8 +118,8 @@ fn check_machine(options: &Options) -> Result<()> {
     Ok(())
 }
 
-async fn wait_until_free(data: &Path, own: bool) -> Result<ChromeLock> {
-    let limit = Instant::now() + if own { HANDOVER } else { HANDOVER / 5 };
+async fn wait_until_free(data: &Path) -> Result<ChromeLock> {
+    let limit = Instant::now() + HANDOVER;
     loop {
         match platform::chrome_lock(data) {
             ChromeLock::Held if Instant::now() < limit => sleep(Duration::from_millis(10)).await,
@@ -144,8 +133,27 @@ async fn wait_until_free(data: &Path, own: bool) -> Result<ChromeLock> {
 }
 
 impl Process {
+    /// Waits for its first answer.
+    pub async fn greet(self) -> Result<(Self, Version)> {
+        match tokio::time::timeout(START_LIMIT, self.connection.link(None).call(GetVersion {})).await {
+            Ok(Ok(version)) => Ok((self, version)),
+            _ => Err(self.failure().await),
+        }
+    }
+
+    /// How many cookies Chrome can read in `data`, which is scratch: it deletes those that it cannot.
+    pub async fn count_cookies(options: &Options, data: &Path) -> Result<usize> {
+        let options = Options { headed: None, debug_port: None, ..options.clone() };
+        let (mut process, _) = launch(&options, data, false).await?.greet().await?;
+        let cookies =
+            tokio::time::timeout(START_LIMIT, process.connection.link(None).call(GetCookies::default())).await;
+        platform::kill_group(&process.child);
+        let _ = process.child.wait().await;
+        Ok(cookies.ok().and_then(Result::ok).map_or(0, |found| found.cookies.len()))
+    }
+
     /// Ends a Chrome that never answered, and says why from what it printed.
-    pub async fn failure(mut self) -> Error {
+    async fn failure(mut self) -> Error {
         platform::kill_group(&self.child);
         let status = self.child.wait().await.map_or_else(|error| error.to_string(), |status| status.to_string());
         let lines = tokio::time::timeout(Duration::from_secs(1), self.last_words)

@@ -1,6 +1,7 @@
 //! Finding, starting and ending Chrome, and what belongs to the browser as a whole.
 
 mod browser;
+mod data;
 mod downloads;
 mod find;
 mod identity;

@@ -1,5 +1,6 @@
 //! How the browser is to be started. What a caller leaves out contradicts nothing.
 
+use crate::hosts::Hosts;
 use crate::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -16,6 +17,8 @@ pub struct Options {
     pub debug_port: Option<u16>,
     /// The address of a running Chrome to attach to.
     pub cdp: Option<String>,
+    /// The only hosts that Chrome may reach.
+    pub allow: Option<Hosts>,
     pub executable: Option<PathBuf>,
 }
 
@@ -32,14 +35,35 @@ impl Options {
         if self.user_profile == Some(true) { "user" } else { "skill" }
     }
 
+    pub(crate) fn profile_name(&self) -> &str {
+        self.profile_directory.as_deref().unwrap_or("Default")
+    }
+
+    /// Carries on where a killed daemon left off: a command that leaves an option out must not find
+    /// itself on other logins, or free of the hosts that it was kept to.
+    pub(crate) fn inherit(&mut self, killed: Self) {
+        if self.cdp.is_none() {
+            self.allow = self.allow.take().or(killed.allow);
+        }
+        if self.user_profile.is_none() {
+            (self.user_profile, self.user_data_dir, self.profile_directory) =
+                (killed.user_profile, killed.user_data_dir, killed.profile_directory);
+        }
+    }
+
     /// Fails if `asked` contradicts these, the options of the running browser.
     pub fn admit(&self, asked: &Self) -> Result<()> {
         fn differs<T: PartialEq>(asked: &Option<T>, running: &Option<T>) -> bool {
             asked.is_some() && asked != running
         }
+        if differs(&asked.executable, &self.executable) && self.cdp.is_none() {
+            super::find_chrome(asked.executable.as_deref())?;
+        }
         let flips = |asked: Option<bool>, running: Option<bool>| differs(&asked, &running.or(Some(false)));
         let how = if differs(&asked.cdp, &self.cdp) {
             self.cdp.as_ref().map_or("with a Chrome of its own".into(), |url| format!("attached to {url}"))
+        } else if differs(&asked.allow, &self.allow) {
+            self.allow.as_ref().map_or("with every host allowed".into(), |hosts| format!("with --allow {hosts}"))
         } else if self.cdp.is_some() {
             return Ok(());
         } else if flips(asked.headed, self.headed) {

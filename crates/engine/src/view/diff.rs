@@ -64,6 +64,7 @@ impl<'a> Diff<'a> {
         let added_lines = || self.hunks.iter().flat_map(|hunk| &new.open[hunk.new.clone()]);
         let still_there: FxHashSet<u32> = added_lines().flat_map(|line| identities(new.of(line))).collect();
         let moved: FxHashSet<u64> = added_lines().map(|line| line.hash).collect();
+        let remaining: FxHashSet<u64> = new.open.iter().map(|line| line.hash).collect();
         let mut unprinted = 0;
         for hunk in &self.hunks {
             if out.len() > budget {
@@ -75,7 +76,12 @@ impl<'a> Diff<'a> {
             let kept = |line: &Line| identities(old.of(line)).next().is_some_and(|first| still_there.contains(&first));
             let placed = removed.first().is_some_and(kept) && !removed.iter().all(|line| moved.contains(&line.hash));
             let gone: Vec<_> = removed.iter().filter(|line| !kept(line)).collect();
-            if let Some(before) = hunk.new.start.checked_sub(1).filter(|_| !placed && !added.is_empty()) {
+            // A removed line needs no context unless the page had its like elsewhere.
+            let needs_place =
+                gone.first().is_some_and(|line| remaining.contains(&line.hash) && !moved.contains(&line.hash));
+            if let Some(before) =
+                hunk.new.start.checked_sub(1).filter(|_| !placed && (!added.is_empty() || needs_place))
+            {
                 out.extend(["  ", &brief(new.of(&new.open[before]), CONTEXT), "\n"]);
             }
             if let ([was], [now]) = (&gone[..], added)
@@ -98,6 +104,9 @@ impl<'a> Diff<'a> {
                     push_line(out, new.of(line), Style::default(), numbers);
                     out.push('\n');
                 }
+            }
+            if let Some(after) = new.open.get(hunk.new.end).filter(|_| hunk.new.start == 0 && removed.is_empty()) {
+                out.extend(["  ", &brief(new.of(after), CONTEXT), "\n"]);
             }
         }
         unprinted
@@ -124,11 +133,14 @@ pub fn hunks(old: &[Line], new: &[Line]) -> Vec<Hunk> {
 
 fn is_tick(old: &[Item], new: &[Item]) -> bool {
     let state = |item: &Item| {
-        item.control().map(|control| (control.identity, control.states.clone(), control.extra.value.clone()))
+        item.control().map(|control| {
+            (control.identity, control.role.clone(), control.states.clone(), control.extra.value.clone())
+        })
     };
     let spins = |a: &Item, b: &Item| a.text.chars().count() == 1 && b.text.chars().count() == 1;
     let ticks = |a: &Item, b: &Item| b.ticking && (shape(&a.text) == shape(&b.text) || spins(a, b));
     old.len() == new.len()
+        && new.iter().any(|item| item.ticking)
         && old.iter().zip(new).all(|(a, b)| state(a) == state(b) && (a.text == b.text || ticks(a, b)))
 }
 

@@ -9,6 +9,9 @@ use std::{cell::OnceCell, hash::Hash};
 /// How many hidden controls are remembered.
 const MOST_DORMANT: usize = 20_000;
 
+const STATUSES: &str = "active inactive pending paid unpaid due overdue shipped delivered done complete completed failed open closed \
+    draft published approved rejected cancelled canceled running stopped queued new read unread online offline enabled disabled yes no";
+
 #[derive(Default)]
 pub struct Identities {
     last: u32,
@@ -149,16 +152,25 @@ impl<'a> Matcher<'a> {
         // With no other row to compare, a row is known by its first words and its longest title.
         let worded: Vec<&Piece> = old.row.pieces.iter().filter(|piece| has_words(piece)).take(3).collect();
         let longest = worded.iter().copied().rev().max_by_key(|piece| piece.stable.len());
-        let same_row = worded.first().copied().or(old.row.pieces.first()).into_iter().chain(longest).all(|mark| {
-            let has = |like: &dyn Fn(&str) -> String| {
-                new.row.pieces.iter().any(|piece| like(&piece.stable) == like(&mark.stable))
-            };
-            // "Count: 2" counts, and "Invoice 2" names.
-            let counts = mark.stable.contains(':') || !mark.stable.ends_with(|char: char| char.is_ascii_digit());
-            let worked_on = mark.of.is_some_and(|key| self.between.acted.contains(&key));
-            has(&str::to_owned)
-                || self.acted_in(&old) && (new.row.pieces.is_empty() || worked_on || counts && has(&shape))
-        });
+        let numbered = old
+            .row
+            .pieces
+            .iter()
+            .take(3)
+            .find(|piece| piece.joined && !self.acted_in(&old) && piece.whole.parse::<u64>().is_ok());
+        let same_row =
+            worded.first().copied().or(old.row.pieces.first()).into_iter().chain(longest).chain(numbered).all(|mark| {
+                let has = |like: &dyn Fn(&str) -> String| {
+                    new.row.pieces.iter().any(|piece| like(&piece.stable) == like(&mark.stable))
+                };
+                let worked_on = mark.of.is_some_and(|key| self.between.acted.contains(&key));
+                has(&str::to_owned)
+                    || self.acted_in(&old)
+                        && (new.row.pieces.is_empty()
+                            || worked_on
+                            || (counts(mark) || !mark.stable.ends_with(|char: char| char.is_ascii_digit()))
+                                && has(&shape))
+            });
         if self.may_follow(&old, &new) && (same_element || same_section()) && same_row {
             self.pair(old.at, new.at);
         }
@@ -202,7 +214,11 @@ impl<'a> Matcher<'a> {
             let excused = |piece: &Piece| {
                 let worked_on =
                     piece.of.is_some_and(|key| self.between.acted.contains(&key) && now.row.controls.contains(&key));
-                worked_on || by_mark.is_some() && self.acted_in(was) && !has_words(piece)
+                let recounted = counts(piece)
+                    && has_words(piece)
+                    && now.row.pieces.iter().any(|other| shape(&other.stable) == shape(&piece.stable));
+                worked_on
+                    || by_mark.is_some() && (is_status(piece) || recounted || self.acted_in(was) && !has_words(piece))
             };
             let kept = |piece: &Piece| match marks.is_empty() {
                 true => now.row.pieces.iter().any(|other| other.whole == piece.whole),
@@ -270,8 +286,18 @@ fn pieces<'a>(members: &'a [Member]) -> impl Iterator<Item = (&'a str, usize)> {
     all.filter(|(text, _)| !text.is_empty())
 }
 
+/// Whether it could be a row's title. A status is not: it changes, and other rows come to have it.
 fn has_words(piece: &Piece) -> bool {
-    piece.stable.chars().any(char::is_alphabetic)
+    piece.stable.chars().any(char::is_alphabetic) && !is_status(piece)
+}
+
+fn is_status(piece: &Piece) -> bool {
+    STATUSES.split(' ').any(|status| status.eq_ignore_ascii_case(&piece.stable))
+}
+
+/// "Count: 2" and "2 points" count, and "Invoice 2" names.
+fn counts(piece: &Piece) -> bool {
+    piece.stable.contains(':') || piece.stable.starts_with(|char: char| char.is_ascii_digit())
 }
 
 /// The keys that belong to one index alone.

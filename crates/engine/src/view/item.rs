@@ -26,7 +26,8 @@ pub enum Kind {
     Control(Box<Control>),
     /// A frame's owner element, by its id.
     Frame(u32),
-    Image,
+    /// A picture, a gauge or a mark, by what it is.
+    Figure(String),
     /// tabwire's own words.
     Note,
 }
@@ -36,6 +37,8 @@ pub struct Item {
     pub kind: Kind,
     /// The text, or the name of anything else.
     pub text: String,
+    /// Where in the text one text node ends and the next begins.
+    pub seams: Vec<usize>,
     /// What parts it from the item before.
     pub gap: Gap,
     /// The depth of the deepest element that holds both this item and the one before.
@@ -69,6 +72,8 @@ pub struct Control {
 #[serde(default)]
 pub struct Extra {
     pub value: String,
+    /// The placeholder of an empty field that has another name.
+    pub hint: String,
     pub options: Vec<String>,
     pub count: usize,
     pub tag: String,
@@ -83,6 +88,15 @@ impl Item {
             Kind::Control(control) => Some(control),
             _ => None,
         }
+    }
+
+    /// Its text, a text node at a time.
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        let starts = [0].into_iter().chain(self.seams.iter().copied());
+        starts
+            .zip(self.seams.iter().copied().chain([self.text.len()]))
+            .filter_map(|(start, end)| self.text.get(start..end))
+            .map(str::trim)
     }
 
     pub fn control_mut(&mut self) -> Option<&mut Control> {
@@ -104,6 +118,7 @@ pub fn parse(wire: &str, doc: u32, modal: bool) -> Vec<Item> {
     let mut items = Vec::new();
     for mut item in wire.lines().filter_map(|record| parse_record(record, doc)) {
         if matches!(item.kind, Kind::Text) && item.text.len() > WRAP {
+            item.seams.clear();
             let whole = std::mem::take(&mut item.text);
             for part in wrap(&whole) {
                 items.push(Item { text: part.into(), ..item.clone() });
@@ -139,7 +154,11 @@ pub(super) fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
 fn parse_record(record: &str, doc: u32) -> Option<Item> {
     let mut fields = record.split('\t');
     let head: u32 = fields.next()?.parse().ok()?;
-    let text = fields.next()?.to_owned();
+    let (mut text, mut seams) = (String::new(), Vec::new());
+    for node in fields.next()?.split('\r') {
+        seams.extend((!text.is_empty()).then_some(text.len()));
+        text.push_str(node);
+    }
     let kind = match head & 3 {
         0 => Kind::Text,
         1 => Kind::Control(Box::new(Control {
@@ -155,12 +174,13 @@ fn parse_record(record: &str, doc: u32) -> Option<Item> {
             },
         })),
         2 => Kind::Frame(fields.next()?.parse().ok()?),
-        _ => Kind::Image,
+        _ => Kind::Figure(fields.next()?.into()),
     };
     let flag = |bit: u32| head & bit != 0;
     Some(Item {
         kind,
         text,
+        seams,
         gap: [Gap::None, Gap::Space, Gap::Cell, Gap::Line][(head >> 2 & 3) as usize],
         shared: head >> 12,
         heading: (head >> 8 & 7) as u8,

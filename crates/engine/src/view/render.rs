@@ -64,7 +64,7 @@ pub fn push_line(out: &mut String, items: &[Item], style: Style, numbers: &mut N
                 }
             }
             Kind::Frame(_) => push_labelled(out, "frame", &item.text),
-            Kind::Image => push_labelled(out, "img", &item.text),
+            Kind::Figure(kind) => push_labelled(out, kind, &item.text),
             Kind::Note => out.extend(["[", &item.text, "]"]),
         }
     }
@@ -122,6 +122,7 @@ pub fn push_control<'a>(
     }
     let extra = &control.extra;
     push_quoted(out, " =", &extra.value);
+    push_quoted(out, " hint ", &extra.hint);
     out.push_str(&control.states);
     if !extra.options.is_empty() {
         out.push_str(" of ");

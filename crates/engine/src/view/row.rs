@@ -14,6 +14,8 @@ pub struct Piece {
     /// The same, but with digits that were seen to tick.
     pub steady: String,
     pub whole: String,
+    /// Whether it stands in a run of text with the piece before it, as the 7 of `Invoice <b>7</b>`.
+    pub joined: bool,
     /// The control whose name or value this is.
     pub of: Option<Key>,
 }
@@ -21,6 +23,8 @@ pub struct Piece {
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub pieces: Vec<Piece>,
+    /// The text of each of its items, but for the control itself.
+    pub texts: Vec<String>,
     /// Every control in it.
     pub controls: Vec<Key>,
 }
@@ -82,11 +86,18 @@ impl Row {
             if index == at || matches!(item.kind, Kind::Note) {
                 continue;
             }
-            let value = item.control().map(|control| &control.extra.value);
-            for whole in [&item.text].into_iter().chain(value).filter(|text| !text.is_empty()) {
+            let value = item.control().map(|control| &*control.extra.value);
+            row.texts.extend([&*item.text].into_iter().chain(value).filter(|text| !text.is_empty()).map(String::from));
+            for (part, whole) in item.parts().chain(value).filter(|text| !text.is_empty()).enumerate() {
                 let steady = without_time_or_rank(whole);
                 let stable = if item.ticking { super::shape(&steady) } else { steady.clone() };
-                row.pieces.push(Piece { stable, steady, whole: whole.clone(), of: key });
+                row.pieces.push(Piece {
+                    stable,
+                    steady,
+                    whole: whole.into(),
+                    joined: part > 0 && key.is_none(),
+                    of: key,
+                });
             }
         }
         row
@@ -112,5 +123,5 @@ fn without_time_or_rank(text: &str) -> String {
 
 /// The texts in the row of the control at `at`.
 pub fn row_text(items: &[Item], at: usize) -> Vec<String> {
-    Row::around(items, at, true).pieces.into_iter().map(|piece| piece.whole).collect()
+    Row::around(items, at, true).texts
 }

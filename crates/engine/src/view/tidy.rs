@@ -3,6 +3,7 @@
 use super::item::wrap;
 use super::{Gap, Item, Kind};
 
+const BODY_DEPTH: u32 = 2;
 const LONGEST_BORROWED_NAME: usize = 60;
 /// A longer value follows its field as lines, where budgets and diffs can work on it.
 const LONGEST_INLINE_VALUE: usize = 300;
@@ -18,7 +19,9 @@ pub fn tidy(mut items: Vec<Item>) -> Vec<Item> {
         let borrows =
             items[at].text.is_empty() && !matches!(&*control.role, "pane" | "clickable" | "draggable" | "canvas");
         let mut beside = [at.checked_sub(1), Some(at + 1)];
-        if label_follows {
+        // The nearer in the tree comes first.
+        let after = items.get(at + 1).map_or(0, |next| next.shared);
+        if after > items[at].shared || label_follows && after == items[at].shared {
             beside.reverse();
         }
         for other in beside.into_iter().flatten().filter(|&other| other < spent.len()).collect::<Vec<_>>() {
@@ -27,14 +30,17 @@ pub fn tidy(mut items: Vec<Item>) -> Vec<Item> {
             if spent[other] || !matches!(words.kind, Kind::Text) || words.text.is_empty() {
                 continue;
             }
+            let grouped = items[other.max(at)].shared > BODY_DEPTH;
             let removable = gap != Gap::Cell && words.gap != Gap::Cell && words.heading == 0;
-            let near = gap != Gap::Line || other < at && !label_follows || label_follows && words.shared > 2;
+            let near = gap != Gap::Line
+                || other < at && !label_follows
+                || grouped && (label_follows || after > items[at].shared);
             if words.text == items[at].text && control_is_field(&items[at]) {
                 spent[other] = removable;
                 break;
             } else if borrows && near && words.heading == 0 && words.text.len() <= LONGEST_BORROWED_NAME {
+                spent[other] = removable && (gap != Gap::Line || grouped || words.text.ends_with(':'));
                 items[at].text = words.text.clone();
-                spent[other] = removable;
                 break;
             }
         }

@@ -5,6 +5,8 @@ use serde_json::{Map, Value, json};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type {
     Text,
+    /// A text, for which a list of its lines is taken too.
+    Lines,
     Number,
     Flag,
     OneOf(&'static [&'static str]),
@@ -44,7 +46,7 @@ impl Parameter {
 
     fn schema(&self) -> Value {
         let mut schema = match self.kind {
-            Type::Text => json!({"type": "string"}),
+            Type::Text | Type::Lines => json!({"type": "string"}),
             Type::Number => json!({"type": "number"}),
             Type::Flag => json!({"type": "boolean"}),
             Type::OneOf(choices) => json!({"type": "string", "enum": choices}),
@@ -65,13 +67,21 @@ impl Parameter {
         let lower = word.trim().to_lowercase();
         let (coerced, wanted) = match self.kind {
             Type::Text => (Some(word.into()).filter(|_| !value.is_array() && !value.is_object()), "a string".into()),
+            Type::Lines => (
+                serde_json::from_str::<Vec<String>>(&word)
+                    .map(|lines| lines.join("\n"))
+                    .ok()
+                    .or(value.as_str().map(String::from))
+                    .map(Value::from),
+                "a string".into(),
+            ),
             Type::Number => (
                 lower
                     .parse::<f64>()
                     .ok()
-                    .filter(|number| number.abs() < 1e9)
+                    .filter(|number| (0.0..1e9).contains(number) || self.name == "index" && number.abs() < 1e9)
                     .map(|number| (number.round() as i64).into()),
-                "a number".into(),
+                "a number, 0 or more".into(),
             ),
             Type::Flag => (lower.parse::<bool>().ok().map(Value::from), "true or false".into()),
             Type::OneOf(choices) => {

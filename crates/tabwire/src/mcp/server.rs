@@ -30,6 +30,10 @@ fn blocks(texts: impl IntoIterator<Item = String>) -> Vec<ContentBlock> {
         .collect()
 }
 
+fn pictures(images: Vec<String>) -> impl Iterator<Item = ContentBlock> {
+    images.into_iter().map(|image| ContentBlock::image(image, "image/png"))
+}
+
 fn success(text: String) -> CallToolResult {
     CallToolResult::success(blocks([text]))
 }
@@ -39,7 +43,8 @@ fn failure(text: String) -> CallToolResult {
 }
 
 fn failed(answer: Answer) -> CallToolResult {
-    CallToolResult::error(blocks([answer.err.trim_start_matches("error: ").into(), answer.lead + &answer.out]))
+    let texts = blocks([answer.err.trim_start_matches("error: ").into(), answer.lead + &answer.out]);
+    CallToolResult::error(texts.into_iter().chain(pictures(answer.images)).collect())
 }
 
 impl Server {
@@ -64,6 +69,9 @@ impl Server {
         let id = given.get("sessionId").and_then(Value::as_str);
         let (line, form, session) = match (tool.work, self.sessions.find(id)) {
             (Work::Start, _) => return self.start(id).await,
+            (Work::End, None) if self.sessions.are_named() && id.is_none() => {
+                return Ok(failure("The argument sessionId is missing.".into()));
+            }
             (Work::End, None) => return Ok(success("No active session to close.".into())),
             (Work::End, Some(session)) => {
                 self.sessions.end(&session).await;
@@ -96,9 +104,8 @@ impl Server {
             }
             None => blocks([answer.err]),
         };
-        let images = answer.images.into_iter().map(|image| ContentBlock::image(image, "image/png"));
         let at = if tool.name == "browser_screenshot" { 0 } else { content.len() };
-        content.splice(at..at, images);
+        content.splice(at..at, pictures(answer.images));
         Ok(CallToolResult::success(content))
     }
 
@@ -107,7 +114,7 @@ impl Server {
         let answer = session
             .hold()
             .await
-            .unwrap_or_else(|error| Some(Answer::of(Err(error), None, Format::Tool, super::spell)))
+            .unwrap_or_else(|error| Some(Answer::local(Err(error), Format::Tool, &super::speller())))
             .unwrap_or_default();
         if answer.status != 0 {
             self.sessions.end(&session).await;
@@ -149,6 +156,6 @@ impl ServerHandler for Server {
             result = self.call(tool, request.arguments.unwrap_or_default()) => result,
             () = context.ct.cancelled() => Ok(failure("The call was cancelled.".into())),
         };
-        Ok(result.unwrap_or_else(|error| failed(Answer::of(Err(error), None, Format::Tool, super::spell))).into())
+        Ok(result.unwrap_or_else(|error| failed(Answer::local(Err(error), Format::Tool, &super::speller()))).into())
     }
 }

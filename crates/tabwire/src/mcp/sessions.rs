@@ -11,6 +11,9 @@ use tabwire_engine::platform::BlockingStream;
 use tabwire_engine::{Code, Error, Folders, Result};
 use tokio::task::spawn_blocking;
 
+/// How long the calls that came before `browser_end` are given to finish.
+const LAST_CALLS: Duration = Duration::from_secs(3);
+
 pub struct Sessions {
     caller: Caller,
     folders: Folders,
@@ -25,6 +28,8 @@ pub struct Session {
     caller: Caller,
     folders: Folders,
     lease: tokio::sync::Mutex<Option<BlockingStream>>,
+    /// Read by each call that is under way.
+    calls: tokio::sync::RwLock<()>,
     used: Mutex<Instant>,
 }
 
@@ -39,6 +44,23 @@ impl Drop for Connection {
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     spawn_blocking(work).await.map_err(|error| Error::new(Code::Daemon, error.to_string()))?
+}
+
+#[derive(PartialEq)]
+enum Lease {
+    Held,
+    /// The user stopped the session.
+    Stopped,
+    /// It was never taken, or the daemon was killed.
+    Lost,
+}
+
+fn lease_state(lease: &mut Option<BlockingStream>) -> Lease {
+    match lease.as_mut().map(|lease| lease.read(&mut [0])) {
+        Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => Lease::Held,
+        Some(Ok(1)) => Lease::Stopped,
+        _ => Lease::Lost,
+    }
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
@@ -59,7 +81,10 @@ impl Sessions {
     }
 
     pub fn find(&self, id: Option<&str>) -> Option<Arc<Session>> {
-        let open = locked(&self.open);
+        let mut open = locked(&self.open);
+        open.retain(|_, session| {
+            !session.lease.try_lock().is_ok_and(|mut lease| lease_state(&mut lease) == Lease::Stopped)
+        });
         if self.are_named() { open.get(id?) } else { open.values().next() }.cloned()
     }
 
@@ -74,6 +99,7 @@ impl Sessions {
                 caller,
                 folders: self.folders.clone(),
                 lease: Default::default(),
+                calls: Default::default(),
                 used: Instant::now().into(),
             };
             locked(&self.open).entry(id).or_insert(Arc::new(session)).clone()
@@ -82,6 +108,7 @@ impl Sessions {
 
     pub async fn end(&self, session: &Session) {
         locked(&self.open).remove(&session.id);
+        let _ = tokio::time::timeout(LAST_CALLS, session.calls.write()).await;
         if let Some(mut lease) = session.lease.lock().await.take() {
             // The daemon closes its side once the session has ended.
             let _ = lease.shutdown(Shutdown::Write).and(lease.set_nonblocking(false));
@@ -105,26 +132,21 @@ impl Session {
     pub async fn hold(&self) -> Result<Option<Answer>> {
         *locked(&self.used) = Instant::now();
         let mut lease = self.lease.lock().await;
-        if lease
-            .as_mut()
-            .is_some_and(|lease| lease.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock))
-        {
+        if lease_state(&mut lease) == Lease::Held {
             return Ok(None);
         }
         let request = Request { lease: true, ..Request::new(vec!["start".into()], self.caller.clone(), Format::Tool) };
         let folders = self.folders.clone();
-        let (stream, mut answer) = blocking(move || client::call(&folders, &request)).await?;
+        let (stream, answer) = blocking(move || client::call(&folders, &request)).await?;
         if answer.status == 0 {
             let _ = stream.set_nonblocking(true);
-            if lease.replace(stream).is_some() {
-                answer.out +=
-                    "[the browser had been stopped, and was started again with a blank tab; earlier refs are dead]\n";
-            }
+            *lease = Some(stream);
         }
         Ok(Some(answer))
     }
 
     pub async fn run(&self, words: Vec<String>, timeout: Option<f64>) -> Result<Answer> {
+        let _under_way = self.calls.read().await;
         let restarted = match self.hold().await? {
             Some(failed) if failed.status != 0 => return Ok(failed),
             held => held.map(|answer| answer.out),

@@ -1,6 +1,10 @@
 //! Writes a command line as the tool call that does the same, for hints.
 
-pub fn spell(call: &str) -> String {
+pub fn speller() -> tabwire_commands::Speller {
+    std::rc::Rc::new(spell)
+}
+
+fn spell(call: &str) -> String {
     let words: Vec<_> = call.split(' ').collect();
     match words[..] {
         ["snapshot", ..] if !call.contains("--urls") => {
@@ -23,7 +27,7 @@ pub fn spell(call: &str) -> String {
         ["eval", ..] => "browser_evaluate".into(),
         ["tabs"] => "browser_list_tabs".into(),
         // These are the user's to run.
-        ["stop" | "sessions", ..] => crate::cli::spell(call),
+        ["stop" | "sessions", ..] => crate::cli::speller(&Default::default())(call),
         _ => format!("browser_run \"{call}\""),
     }
 }

@@ -1,6 +1,6 @@
 //! The tools: each one's parameters, the command line that it stands for, and its first reply.
 
-use super::arguments::Type::{Flag, Number, OneOf, Text, Texts};
+use super::arguments::Type::{Flag, Lines, Number, OneOf, Text, Texts};
 use super::arguments::{Arguments, Parameter, optional, required};
 use serde_json::{Map, Value, json};
 use tabwire_commands::Answer;
@@ -396,8 +396,8 @@ pub static TOOLS: &[Tool] = &[
     tool(
         "browser_run",
         Acts,
-        "Run commands, one per line, quoted as in a shell; stops at a failure. \"help COMMAND\" explains one. Commands:",
-        &[required("commands", Text)],
+        "Run commands, one per line, quoting arguments that have spaces; stops at a failure. \"help COMMAND\" explains one. Commands:",
+        &[required("commands", Lines)],
         Plain(|given| line("run").option("-c", given.get("commands"))),
     ),
 ];

@@ -208,3 +208,26 @@ fn scroll_moves_the_main_pane_and_goes_sideways() {
     assert_has!(user.ok(&["scroll", "top", "--in", "nav"]), "did not move");
     assert_eq!(user.js("[m.scrollTop, m.scrollLeft]"), json!([300, 50]));
 }
+
+#[test]
+fn scroll_finds_the_frame_or_the_dialog_that_a_person_would_scroll() {
+    let tall = crate::support::site().cross_site_page("<p style=height:3000px>Tall");
+    let user = User::on(&format!(
+        "<body style=margin:0><iframe style='display:block;width:100%;height:100vh;border:0' src={tall}></iframe>"
+    ));
+    assert_has!(
+        user.ok(&["scroll", "100"]) + &user.ok(&["scroll", "100", "--in", "iframe"]),
+        "scrolled to 100 of",
+        "scrolled to 200 of"
+    );
+    user.open(
+        "<p style=height:3000px></p><dialog id=d><p style=height:3000px>Terms</dialog><script>d.showModal()</script>",
+    );
+    user.ok(&["scroll", "300"]);
+    assert_eq!(user.js("[scrollY, d.scrollTop]"), json!([0, 300]));
+    user.open(
+        "<style>html{scroll-behavior:smooth}</style><a href=#end>End</a><p style=height:3000px></p><p id=end>Last",
+    );
+    let arrived = user.json(&["click", "a"])["scroll"].take();
+    assert_eq!(arrived, user.js("document.documentElement.scrollHeight - innerHeight"));
+}

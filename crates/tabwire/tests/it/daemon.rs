@@ -32,7 +32,7 @@ fn a_start_that_cannot_work_says_why() {
     assert_has!(user.fails(&["start", "--debug-port", &taken.local_addr().unwrap().port().to_string()]), "in use");
     assert_has!(user.fails(&["start", "--user-data-dir", "absent"]), "does not exist");
     assert_has!(user.fails(&["start", "--headed"]), "DISPLAY");
-    assert_has!(user.fails(&["start", "--cdp", "http://127.0.0.1:1"]), "cannot attach");
+    assert_has!(user.fails(&["start", "--cdp", "1"]), "cannot attach to http://127.0.0.1:1");
     let broken = user.file("broken", "#!/bin/sh\necho 'FATAL: No usable sandbox!' >&2\nexit 1\n");
     fs::set_permissions(&broken, fs::Permissions::from_mode(0o755)).unwrap();
     for (path, cause) in [(broken.to_str().unwrap(), "--no-sandbox"), ("/absent/chrome", "CHROMIUM_PATH")] {
@@ -108,7 +108,6 @@ fn logins_and_pages_survive_each_kind_of_crash() {
             let mut seen = String::new();
             eventually("the page is back", || {
                 let reply = user.run(&["snapshot"]);
-                println!("{victim}: {reply:?}");
                 seen += &(reply.out + &reply.err);
                 seen.contains("Pay")
             });

@@ -144,3 +144,20 @@ fn a_virtual_list_gives_each_row_its_own_ref() {
     user.ok(&["click", &ref_of(&scrolled, "Person 103")]);
     assert_eq!(user.js("log"), json!([103]));
 }
+
+#[test]
+fn a_ref_outlasts_a_count_or_a_status_in_its_row() {
+    let row = |name: &str, status: &str| {
+        format!(
+            "<li>{name} <b>1</b> <i>{status}</i> <u>{} points</u> <button onclick='log.push(`{name}`); this.parentNode.children[0].textContent++'>More</button>",
+            name.len()
+        )
+    };
+    let user = User::on(&format!("<ul>{}{}</ul>", row("Apple", "pending"), row("Pear", "paid")));
+    user.ok(&["click", "r1"]);
+    user.js(
+        "document.querySelector('i').textContent = 'shipped'; document.querySelector('u').textContent = '13 points'",
+    );
+    user.ok(&["click", "r1"]);
+    assert_eq!(user.js("log"), json!(["Apple", "Apple"]));
+}

@@ -73,3 +73,19 @@ fn a_page_that_cannot_be_opened_is_a_failure() {
     assert_has!(user.ok(&["click", "a"]), "failed to load: connection refused", format!("http://{closed}/"));
     assert_has!(user.fails(&["reload"]), "connection refused");
 }
+
+#[test]
+fn a_failure_after_input_tells_what_the_page_did() {
+    let user = User::on(
+        "<input id=a aria-label=City onblur='value = ``'><input id=b><textarea id=t></textarea><p id=o></p>
+         <input id=n value=1 oninput='value = 1; o.textContent = `Only 1 in stock`'><input type=checkbox id=c onclick='return confirm(`Sure?`)'>
+         <button onmousedown='cover.hidden = false' onclick=log.push(1)>Buy</button><p id=cover hidden style='position:fixed;inset:0;margin:0'>Advert",
+    );
+    assert_has!(user.fails(&["fill", "#a", "Oslo", "#b", "1"]), "\"City\" was filled, but now holds \"\"");
+    assert_has!(user.fails(&["fill", "#t", "Note", "--submit"]), "submits nothing");
+    assert_has!(user.fails(&["fill", "#n", "5"]), "+ Only 1 in stock");
+    assert_has!(user.ok(&["check", "#c"]), "could not yet see", "Sure?");
+    user.ok(&["dialog", "dismiss"]);
+    assert_has!(user.fails(&["click", "button"]), "got no click", "Advert");
+    assert_eq!(user.js("[t.value, log]"), json!(["Note", []]));
+}

@@ -116,3 +116,23 @@ fn a_popup_never_takes_over_and_its_closing_is_told() {
     eventually("the tab is listed", || user.json(&["tabs"])["tabs"][1]["url"] == json!(popup));
     assert_eq!(user.json(&["state"])["title"], "Main");
 }
+
+#[test]
+fn what_comes_late_or_goes_again_is_still_told() {
+    let user = User::new();
+    let closing = page("<script>fetch('/say?delay=200').then(() => window.close())</script>");
+    for (start, told) in [
+        ("o.textContent = 'Saving…'; setTimeout(() => o.textContent = 'Saved', 600)".into(), "+ Saved"),
+        (
+            "o.role = 'alert'; o.textContent = 'Failed'; fetch('/say?delay=300').then(() => o.textContent = '')".into(),
+            "came and went: \"Failed\"",
+        ),
+        (format!("window.open('{closing}')"), "tab"),
+        ("o.parentNode.lastChild.remove()".into(), "  Bo\n- Active"),
+    ] {
+        user.open(&format!("<button onclick=\"{start}\">Go</button><p id=o></p><p>Ada<p>Active<p>Bo<p>Active"));
+        assert_has!(user.ok(&["click", "button"]), told);
+    }
+    user.open("<p id=o>Home</p><script>history.pushState(0, '', '?b'); onkeydown = onpopstate = event => setTimeout(() => o.textContent = event.type, 250)</script>");
+    assert_has!(user.ok(&["press", "k"]) + &user.ok(&["back"]), "+ keydown", "+ popstate");
+}

@@ -59,3 +59,16 @@ fn shaders_stay_off_in_frames_tabs_and_workers_until_restored() {
     assert_eq!(user.js("document.getAnimations().length"), 2);
     assert_eq!(user.ok(&["reload"]).matches("gl 2 running 2").count(), 2);
 }
+
+#[test]
+fn a_hint_leads_to_the_same_session_and_its_cookies_outlast_a_crash() {
+    let user = User::new();
+    let apart = |words: &[&str]| user.run(&[&["--session", "apart"], words].concat());
+    apart(&["nav", &page("<script>document.cookie = 'kept=1'</script>")]);
+    assert_has!(apart(&["click", "r7"]).err, "`tabwire --session apart snapshot`");
+    user.ok(&["--session", "apart", "wait", "--js", "performance.now() > 1500"]);
+    user.kill("--remote-debugging-pipe");
+    eventually("the cookie is back", || apart(&["cookies", "--all"]).out.contains("kept"));
+    user.kill("--daemon");
+    assert_has!(apart(&["state"]).out, "had been killed");
+}

@@ -179,3 +179,46 @@ fn long_names_and_values_lose_nothing() {
     assert_eq!(seen.matches("many").count(), 80);
     assert_eq!(ref_of(&user.ok(&["snapshot", "-i"]), "Notes"), "r2");
 }
+
+#[test]
+fn what_styles_and_markup_show_is_not_lost() {
+    let user = User::new();
+    for (html, wanted) in [
+        (
+            "10<sup>3</sup> <span style=margin-right:20px>5</span><span>6</span> <b>W</b>ord <del>$50</del><ins>$30</ins>",
+            "10^3 5 6 Word ~~$50~~$30",
+        ),
+        (
+            "<style>.s::after{content:'Sold out'}</style><p class=s>Tea</p><p style='text-indent:-9999px;overflow:hidden'>Off</p>",
+            "Tea Sold out",
+        ),
+        ("<ol start=4><li>Four<li><p>Five</ol>", "4. Four\n5. Five"),
+        (
+            "<table><tr><td rowspan=2>A<td>1<td>2<tr><td>3<td>4<tr><td colspan=2>B<td>5</table>",
+            "A | 1 | 2\n | 3 | 4\nB |  | 5",
+        ),
+        (
+            "<table><tr><th aria-sort=ascending>Name<tr aria-selected=true><td>Ada</table>",
+            "Name [sorted ascending]\nAda [selected]",
+        ),
+        (
+            "<div role=progressbar aria-valuenow=40 aria-label=Upload style=height:9px></div>",
+            "[progress \"Upload 40 of 100\"]",
+        ),
+        (
+            "<input aria-label=Day placeholder=DD/MM list=l><datalist id=l><option value=01/02></datalist>",
+            "[combobox \"Day\" hint \"DD/MM\" of \"01/02\"]",
+        ),
+        (
+            "<div><b>Price</b><input><b>USD</b></div><div><input><label>Mail</label></div>",
+            "[textbox \"Price\"] USD\n[textbox \"Mail\"]",
+        ),
+        ("<ul style=cursor:pointer onclick=0><li>One<li>Two</ul>", "[clickable \"One\"]\n[clickable \"Two\"]"),
+        (
+            "<div style='height:50px;overflow:auto;display:flex;flex-direction:column-reverse'><p style=flex:none;height:200px>Chat</div>",
+            "[pane scrolls up]\nChat",
+        ),
+    ] {
+        assert_eq!(regex_lite::Regex::new(r"r\d+ ").unwrap().replace_all(&body(&user.open(html)), ""), wanted);
+    }
+}

@@ -20,8 +20,10 @@ test("clients share logins unless isolated, and a vanished one ends its session"
   assert.deepEqual(await Promise.all([second, apart].map(({ call }) => call("evaluate", { script: "document.cookie" }))), ["who=ada", ""]);
   process.kill(first.transport.pid, "SIGKILL");
   await eventually(() => tabwire("sessions").sessions.length === 2);
+  process.kill(tabwire("status").pid, "SIGKILL");
+  await eventually(async () => /started again/.test(JSON.stringify(await second.raw("get_info"))));
   tabwire("stop", "--all");
-  assert.match((await second.all("get_info")).join(), /about:blank.*started again/s);
+  assert.match(await second.fails("get_info"), /No active session/);
   await second.client.close();
   await eventually(() => !tabwire("status").alive);
 });

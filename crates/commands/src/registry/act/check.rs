@@ -14,6 +14,6 @@ impl Command for Check {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let outcome = call.page().await?.set_checked(&self.target, true).await?;
-        Ok(call.acted(if outcome.result == Some(false) { "already checked:" } else { "checked" }, outcome))
+        Ok(call.toggled("checked", outcome))
     }
 }

@@ -14,6 +14,6 @@ impl Command for Uncheck {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let outcome = call.page().await?.set_checked(&self.target, false).await?;
-        Ok(call.acted(if outcome.result == Some(false) { "already unchecked:" } else { "unchecked" }, outcome))
+        Ok(call.toggled("unchecked", outcome))
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 /// Run several commands in one call, stopping at the first that fails
 ///
-/// One command to a line, quoted as in a shell. A line that starts with # is a comment.
+/// One command to a line, with quotes around an argument that has spaces. A line that starts with # is a comment.
 #[derive(Args)]
 pub struct Run {
     /// The script, or - for standard input
@@ -27,7 +27,7 @@ impl Command for Run {
     async fn run(self, call: &Call) -> Result<Reply> {
         let text = match self.file {
             Some(file) if file.as_os_str() == "-" => call.stdin()?.into(),
-            Some(file) => call.path(&file).and_then(|path| std::fs::read_to_string(&path).map_err(|error| Error::file("read", &path, &error)))?,
+            Some(file) => call.read(&file)?,
             None => self.lines.join("\n"),
         };
         let steps = script::parse(&text, call.timeout.map(|timeout| timeout.as_secs_f64()))?;
@@ -46,7 +46,7 @@ impl Command for Run {
                     break;
                 }
             };
-            let answer = Answer::of(Ok(reply), None, call.format, call.spell);
+            let answer = Answer::of(Ok(reply), call, None);
             if call.format == Format::Json {
                 objects.extend(serde_json::from_str::<serde_json::Value>(&answer.out));
             } else {

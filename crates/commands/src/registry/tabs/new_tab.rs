@@ -14,8 +14,9 @@ impl Command for NewTab {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (session, url) = (call.session()?, self.url.as_deref().map(parse_address).transpose()?);
-        url.iter().try_for_each(|url| session.admit(url))?;
-        let page = call.page().await?.new_tab().await?;
+        let page = call.page().await?;
+        url.iter().try_for_each(|url| page.admit(url))?;
+        let page = page.new_tab().await?;
         let index = session.tab_count() - 1;
         let report = match &url {
             Some(url) => page.navigate(url).await,
