@@ -1,7 +1,7 @@
 //! The events that tabwire reads.
 
 use crate::types::*;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 events! {
     "Target.attachedToTarget" Attached { session_id: String, target_info: TargetInfo };
@@ -24,13 +24,17 @@ events! {
     "Page.fileChooserOpened" FileChooserOpened { mode: String, backend_node_id: i64 };
 
     "Network.requestWillBeSent" RequestSent { request_id: String, loader_id: String, frame_id: String,
-        request: Request, r#type: String };
+        request: Request, r#type: String, redirect_response: Option<Response> };
+    "Network.requestWillBeSentExtraInfo" HeadersSent { request_id: String, headers: Map<String, Value> };
+    "Network.responseReceivedExtraInfo" HeadersReceived { request_id: String, headers: Map<String, Value> };
     "Network.responseReceived" ResponseReceived { request_id: String, response: Response };
-    "Network.loadingFinished" RequestFinished { request_id: String };
+    "Network.loadingFinished" RequestFinished { request_id: String, encoded_data_length: f64 };
     "Network.loadingFailed" RequestFailed { request_id: String, error_text: String, canceled: bool };
 
+    "Fetch.authRequired" AuthRequired { request_id: String, auth_challenge: Value };
     "Fetch.requestPaused" RequestPaused { request_id: String, request: Request };
 
+    "Runtime.consoleAPICalled" ConsoleCalled { r#type: String, args: Vec<RemoteObject>, stack_trace: Value };
     "Runtime.exceptionThrown" ExceptionThrown { exception_details: ExceptionDetails };
     "Input.dragIntercepted" DragIntercepted { data: Value };
 }

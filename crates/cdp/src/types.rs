@@ -1,6 +1,6 @@
 //! The protocol's objects. Enumerations stay strings, because Chrome adds to them.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 types! {
     "Target.TargetInfo" TargetInfo { target_id: String, r#type: String, title: String, url: String,
@@ -10,12 +10,15 @@ types! {
     "Page.NavigationEntry" NavigationEntry { id: i64, url: String };
     "Runtime.RemoteObject" RemoteObject { r#type: String, subtype: Option<String>, value: Value,
         unserializable_value: Option<String>, description: Option<String>, object_id: Option<String>,
-        deep_serialized_value: Value };
-    "Runtime.ExceptionDetails" ExceptionDetails { text: String, exception: Option<RemoteObject> };
-    "DOM.Node" Node { backend_node_id: i64, frame_id: Option<String> };
+        deep_serialized_value: Value, preview: Value };
+    "Runtime.ExceptionDetails" ExceptionDetails { text: String, exception: Option<RemoteObject>, stack_trace: Value };
+    "DOM.Node" Node { backend_node_id: i64, frame_id: Option<String>, shadow_root_type: String };
     "DOMDebugger.EventListener" EventListener { r#type: String, backend_node_id: i64 };
-    "Network.Request" Request { url: String, method: String, post_data: String };
-    "Network.Response" Response { url: String, status: u16, status_text: String, mime_type: String };
+    "Network.Request" Request { url: String, method: String, post_data: String, headers: Map<String, Value> };
+    "Network.Response" Response { url: String, status: u16, status_text: String, mime_type: String,
+        protocol: String, headers: Map<String, Value> };
+    "Network.LoadNetworkResourcePageResult" LoadedResource { success: bool, net_error_name: String,
+        http_status_code: f64, stream: String };
 }
 
 impl ExceptionDetails {

@@ -1,10 +1,12 @@
 //! What a running command has to hand.
 
-use crate::{Format, Globals, Speller};
+use crate::{Format, Globals, Reply, Speller};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::{rc::Rc, time::Duration};
 use tabwire_engine::{Code, Engine, Error, Files, Kind, Limits, Logins, Page, Result, Secret, Session};
+use tabwire_engine::{chrome::keep_as, view::escape::inner};
+use tempfile::NamedTempFile;
 use tokio::time::Instant;
 
 /// Who is calling, and from where.
@@ -39,8 +41,24 @@ impl Caller {
     }
 }
 
+/// Whom a link to the live view is for.
+pub enum Viewer {
+    OfAll,
+    Of(Rc<Session>),
+    /// One who may use the page, until they are done.
+    Helping(Rc<Session>),
+}
+
+/// The live view, which the binary serves.
+pub trait LiveView {
+    fn link(&self, viewer: Viewer) -> Result<String>;
+    fn is_watched(&self) -> bool;
+    fn record(&self, session: &Rc<Session>, command: &str, reply: &str, ok: bool);
+}
+
 #[derive(Clone)]
 pub struct Call {
+    pub(crate) live: Rc<dyn LiveView>,
     pub engine: Rc<Engine>,
     pub caller: Rc<Caller>,
     pub format: Format,
@@ -53,11 +71,12 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(engine: Rc<Engine>, caller: Caller, format: Format, spell: Speller) -> Self {
+    pub fn new(engine: Rc<Engine>, live: Rc<dyn LiveView>, caller: Caller, format: Format, spell: Speller) -> Self {
         engine.secrets.declare(&caller.secrets);
         let limits = Limits { deadline: Instant::now(), patience: Duration::ZERO, budget: None };
         Self {
             engine,
+            live,
             caller: Rc::new(caller),
             format,
             spell,
@@ -106,6 +125,30 @@ impl Call {
     pub(crate) fn read(&self, path: &Path) -> Result<String> {
         let path = self.path(path)?;
         std::fs::read_to_string(&path).map_err(|error| Error::file("read", &path, &error))
+    }
+
+    /// Writes a file whole or not at all: to `path`, or else to the download folder as `name`.
+    pub(crate) async fn save(
+        &self,
+        path: Option<PathBuf>,
+        name: &str,
+        write: impl AsyncFnOnce(&mut NamedTempFile) -> Result<u64>,
+    ) -> Result<Reply> {
+        let path = path.map(|path| self.path(&path)).transpose()?;
+        let folder = path
+            .as_deref()
+            .and_then(Path::parent)
+            .map_or_else(|| self.engine.folders.made("downloads"), |folder| Ok(folder.into()))?;
+        let failed = |error| Error::file("write in", &folder, &error);
+        let mut file =
+            std::fs::create_dir_all(&folder).and_then(|()| NamedTempFile::new_in(&folder)).map_err(failed)?;
+        let bytes = write(&mut file).await?;
+        let path = path
+            .map_or_else(|| keep_as(file.path(), name), |path| std::fs::rename(file.path(), &path).map(|()| path))
+            .map_err(failed)?;
+        let path = path.to_string_lossy();
+        Ok(Reply::said(format!("saved {} ({bytes} bytes)", inner(&path)))
+            .with(serde_json::json!({"path": path, "bytes": bytes})))
     }
 
     pub(crate) fn stdin(&self) -> Result<&str> {

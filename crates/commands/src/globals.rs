@@ -156,6 +156,28 @@ pub const GLOBALS: &[Global] = &[
     global("--cdp", "URL", "CDP_URL", "Attach to a running Chrome, by its http:// or ws:// address", |all, url| {
         put(&mut all.browser.cdp, Some(endpoint(url)))
     }),
+    global("--grid", "URL", "TABWIRE_GRID", "Borrow a Chrome from a Selenium Grid, until stop", |all, url| {
+        put(&mut all.browser.grid, Some(endpoint(url)))
+    }),
+    global(
+        "--proxy",
+        "URL",
+        "TABWIRE_PROXY",
+        "An http or socks5 proxy, as http://user:password@host:port",
+        |all, url| {
+            url::Url::parse(&endpoint(url))
+                .ok()
+                .filter(url::Url::has_host)
+                .ok_or_else(|| usage("--proxy takes an address, as http://host:3128".into()))?;
+            put(&mut all.browser.proxy, Some(endpoint(url)))
+        },
+    ),
+    global("--trust-cert", "FILE", "", "Trust the certificates in a PEM file, as a local server's", |all, file| {
+        put(
+            &mut all.browser.trusted,
+            Some(std::path::absolute(file).map_err(|error| Error::file("use", Path::new(file), &error))?),
+        )
+    }),
     global(
         "--allow",
         "HOSTS",

@@ -1,6 +1,7 @@
 //! From a command's words to its running, under its policy.
 
-use crate::registry::{Body, Policy, Runner, Spec};
+use crate::history::Draft;
+use crate::registry::{Body, Group, Policy, Runner, Spec};
 use crate::{Call, Reply};
 use clap::ArgMatches;
 use std::time::Duration;
@@ -23,11 +24,17 @@ pub struct Invocation {
     pub spec: &'static Spec,
     pub policy: Policy,
     timeout: Option<Duration>,
+    matches: ArgMatches,
     runner: Runner,
 }
 
 /// Reads a command's own arguments. A value may begin with one `-`, and `--` ends the options.
 pub fn matches(spec: &Spec, words: &[String]) -> Result<ArgMatches> {
+    matches_with(spec, words, |word| Ok(word.into()))
+}
+
+/// `expand` works on words once they are told apart, so that no value that it gives can become an option.
+fn matches_with(spec: &Spec, words: &[String], expand: impl Fn(&str) -> Result<String>) -> Result<ArgMatches> {
     let mut parser = spec.parser();
     let (mut options, mut values) = (Vec::new(), Vec::new());
     let mut words = words.iter();
@@ -49,6 +56,9 @@ pub fn matches(spec: &Spec, words: &[String]) -> Result<ArgMatches> {
             }
             None => values.push(word.clone()),
         }
+    }
+    for word in options.iter_mut().chain(&mut values) {
+        *word = expand(word)?;
     }
     let aims = parser
         .get_positionals()
@@ -90,17 +100,21 @@ fn with_target_joined(values: &[String]) -> Vec<String> {
 impl Invocation {
     /// `words` begin with the command's name, and hold no global options.
     pub fn parse(words: &[String], timeout: Option<f64>) -> Result<Self> {
+        Self::parse_with(words, timeout, |word| Ok(word.into()))
+    }
+
+    pub(crate) fn parse_with(
+        words: &[String],
+        timeout: Option<f64>,
+        expand: impl Fn(&str) -> Result<String>,
+    ) -> Result<Self> {
         let (name, arguments) = words.split_first().ok_or_else(|| Error::new(Code::Usage, "no command was given"))?;
         let spec = Spec::named(name)?;
         let Body::Daemon(policy, prepare) = spec.body else {
             return Err(Error::new(Code::Usage, format!("{name} works only from the command line")));
         };
-        Ok(Self {
-            spec,
-            policy,
-            timeout: timeout.map(Duration::from_secs_f64),
-            runner: prepare(&matches(spec, arguments)?)?,
-        })
+        let matches = matches_with(spec, arguments, expand)?;
+        Ok(Self { spec, policy, timeout: timeout.map(Duration::from_secs_f64), runner: prepare(&matches)?, matches })
     }
 
     /// Runs it in its turn. `outer` has the caller's wishes, and no session yet.
@@ -137,8 +151,25 @@ impl Invocation {
         let limits =
             Limits { deadline: Instant::now() + self.time_limit(), patience: self.timeout.unwrap_or(PATIENCE), budget };
         let call = Call { limits, timeout: self.timeout, leaves: self.policy.leaves, ..outer.clone() };
-        let mut reply = (self.runner)(&call).await?;
-        reply.notices.extend(call.session()?.take_notices(self.policy.tells));
-        Ok(reply)
+        let session = call.session()?;
+        // A script that came on standard input is not among the arguments.
+        let draft = (self.policy.recorded && call.caller.stdin.as_ref().is_none_or(|_| !self.policy.reads_stdin))
+            .then(|| Draft::new(self.spec, &self.matches, &session));
+        let mut result = (self.runner)(&call).await;
+        let mut command = self.spec.name.to_owned();
+        if let Ok(reply) = &mut result {
+            reply.notices.extend(session.take_notices(self.policy.tells));
+            if let Some(draft) = draft {
+                let mut history = session.history.borrow_mut();
+                command = draft.finish(&reply.fields, |password| history.variable_for(password));
+                history.push(command.clone());
+            }
+        }
+        // The replies of a flow's commands are other commands' replies, or links.
+        if call.live.is_watched() && self.spec.group != Group::Flows {
+            let shown = result.as_ref().map_or_else(|error| error.message.clone(), Reply::summary);
+            call.live.record(&session, &command, &shown, result.is_ok());
+        }
+        result
     }
 }

@@ -5,13 +5,15 @@
 mod call;
 mod globals;
 pub mod help;
+mod history;
 mod invocation;
 mod present;
 pub mod registry;
 mod reply;
 mod script;
+mod traffic;
 
-pub use call::{Call, Caller};
+pub use call::{Call, Caller, LiveView, Viewer};
 pub use globals::Globals;
 pub use invocation::{Invocation, matches};
 pub use registry::{Body, Group, Spec, setup::mcp::Mcp};

@@ -4,7 +4,7 @@ use crate::prelude::*;
 use crate::reply::spelled;
 use tabwire_engine::act::{Filled, Outcome};
 use tabwire_engine::view::escape::clipped;
-use tabwire_engine::view::excerpt::{Excerpt, paginate};
+use tabwire_engine::view::excerpt::{Excerpt, page_of};
 use tabwire_engine::{Body, Facts, Report};
 
 pub fn heading(facts: &Facts) -> String {
@@ -78,16 +78,24 @@ impl Call {
         self.acted(&verb, outcome)
     }
 
-    /// A list under its heading, cut to the budget. `narrower` says how to ask for less.
-    pub(crate) fn listing(&self, heading: &str, lines: Vec<String>, narrower: &str) -> Reply {
+    /// One page of `lines`, counted from 1, and what says that there are more.
+    pub(crate) fn paged(&self, lines: &[String], number: usize) -> Result<(String, Option<String>)> {
         let widths: Vec<_> = lines.iter().map(|line| line.chars().count()).collect();
-        let fitting = paginate(&widths, self.limits.budget.unwrap_or(usize::MAX))[0].end;
-        let rest = if fitting < lines.len() {
-            format!("[{} more: {}]\n", lines.len() - fitting, spelled(narrower, &self.spell))
-        } else {
-            String::new()
-        };
-        Reply { text: lines[..fitting].concat() + &rest, ..Reply::said(heading) }
+        let (page, pages) = page_of(&widths, self.limits.budget, number)?;
+        Ok((
+            lines[page].concat(),
+            (number < pages).then(|| format!("page {number} of {pages}; add --page {} for more", number + 1)),
+        ))
+    }
+
+    /// A list of `noun`s, of which `dropped` earlier ones are no longer kept.
+    pub(crate) fn listing(&self, noun: &str, lines: Vec<String>, dropped: usize, page: Option<usize>) -> Result<Reply> {
+        let (text, more) = self.paged(&lines, page.unwrap_or(1))?;
+        let earlier = if dropped > 0 { format!("; {dropped} earlier ones are no longer kept") } else { String::new() };
+        Ok(Reply {
+            text: text + &more.map_or(String::new(), |more| format!("[{more}]\n")),
+            ..Reply::said(counted(lines.len(), noun) + &earlier)
+        })
     }
 
     /// The reply of an action that has nothing to tell but its verb.

@@ -68,6 +68,12 @@ impl Reply {
         Self { text, is_data: true, ..Self::default() }
     }
 
+    /// Its text, for a person who is watching.
+    pub(crate) fn summary(&self) -> String {
+        let notices: String = self.notices.iter().map(|notice| format!("[{}]\n", notice.text)).collect();
+        format!("{}{notices}{}", self.lead, self.text)
+    }
+
     /// Adds the fields of a JSON object.
     pub(crate) fn with(mut self, fields: Value) -> Self {
         if let Value::Object(fields) = fields {
@@ -77,7 +83,7 @@ impl Reply {
     }
 }
 
-fn mask(value: &mut Value, secrets: &Secrets) {
+pub(crate) fn mask(value: &mut Value, secrets: &Secrets) {
     match value {
         Value::String(text) => secrets.mask(text),
         Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),

@@ -34,8 +34,30 @@ fn words(line: &str) -> Option<Vec<String>> {
     WORD.captures_iter(line).map(word).collect()
 }
 
+/// Fills in `{{NAME}}`, and reads `{{{{` as two braces. An unknown name in capitals is an error.
+fn substitute(word: &str, variables: &[(String, String)]) -> Result<String> {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\{\{(?:\{\{|(\w+)\}\})").expect("a valid pattern"));
+    let mut missing = None;
+    let filled = VARIABLE.replace_all(word, |found: &regex_lite::Captures| {
+        let Some(name) = found.get(1).map(|name| name.as_str()) else { return "{{".to_owned() };
+        variables
+            .iter()
+            .rfind(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.clone())
+            .unwrap_or_else(|| {
+                missing = missing.take().or((name == name.to_uppercase()).then(|| name.to_owned()));
+                found[0].to_owned()
+            })
+    });
+    missing.map_or(Ok(filled.into()), |name| {
+        Err(Error::new(Code::Usage, format!("the variable {name} has no value"))
+            .hint(format!("give it with --var {name}=…")))
+    })
+}
+
 /// Every line is read before any runs, so that a slip in the last does not leave a flow half done.
-pub fn parse(script: &str, timeout: Option<f64>) -> Result<Vec<Step>> {
+pub fn parse(script: &str, variables: &[(String, String)], timeout: Option<f64>) -> Result<Vec<Step>> {
     let script = script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut lines = script.split(['\n', '\r']).zip(1..);
     let mut steps = Vec::new();
@@ -59,7 +81,7 @@ pub fn parse(script: &str, timeout: Option<f64>) -> Result<Vec<Step>> {
                 }
             }
         };
-        steps.push(Step { line, work: work(words, timeout).map_err(at_line)? });
+        steps.push(Step { line, work: work(words, variables, timeout).map_err(at_line)? });
         if steps.len() > MOST_STEPS {
             return Err(Error::new(Code::Limit, format!("a script may have {MOST_STEPS} steps at most")));
         }
@@ -67,7 +89,7 @@ pub fn parse(script: &str, timeout: Option<f64>) -> Result<Vec<Step>> {
     if steps.is_empty() { Err(Error::new(Code::Usage, "the script has no commands")) } else { Ok(steps) }
 }
 
-fn work(words: Vec<String>, timeout: Option<f64>) -> Result<Work> {
+fn work(words: Vec<String>, variables: &[(String, String)], timeout: Option<f64>) -> Result<Work> {
     let mut globals = Globals::default();
     let skipped = usize::from(words.first().is_some_and(|first| first == "tabwire"));
     let words = globals.extract(words.into_iter().skip(skipped))?;
@@ -84,7 +106,7 @@ fn work(words: Vec<String>, timeout: Option<f64>) -> Result<Work> {
     if asks_help || globals.help {
         return Ok(Work::Help(crate::help::command(spec)));
     }
-    Invocation::parse(&words, globals.timeout.or(timeout)).map(Work::Command)
+    Invocation::parse_with(&words, globals.timeout.or(timeout), |word| substitute(word, variables)).map(Work::Command)
 }
 
 #[cfg(test)]
@@ -108,8 +130,8 @@ mod tests {
             super::words(r#"it's C:\a a[b="c d"] f('x y') O'Neil"#).unwrap(),
             ["it's", r"C:\a", r#"a[b="c d"]"#, "f('x y')", "O'Neil"]
         );
-        let steps =
-            super::parse("\u{feff}# note\r\n\r\n  # more\r\nclick #go\r\nfill #a 'x\r\ny'\r\nstate", None).unwrap();
+        let steps = super::parse("\u{feff}# note\r\n\r\n  # more\r\nclick #go\r\nfill #a 'x\r\ny'\r\nstate", &[], None)
+            .unwrap();
         assert_eq!(steps.iter().map(|step| step.line).collect::<Vec<_>>(), [4, 5, 7]);
     }
 }

@@ -7,6 +7,7 @@ import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
 import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
+import { readableHtml, tableRows } from "./reading.js";
 import { checkedState, controlRole, isDisabled, passwordFields } from "./roles.js";
 import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
@@ -19,7 +20,7 @@ import { takeMissedAlerts, version, watchEvents, watchRoot } from "./watch.js";
 function facts() {
   const root = document.documentElement;
   const size = { width: Math.max(root?.scrollWidth ?? 0, innerWidth), height: Math.max(root?.scrollHeight ?? 0, document.body?.scrollHeight ?? 0, innerHeight) };
-  return { url: location.href, title: document.title, scroll: Math.round(scrollY), size, viewport: { width: innerWidth, height: innerHeight } };
+  return { url: location.href, title: document.title, type: document.contentType, scroll: Math.round(scrollY), size, viewport: { width: innerWidth, height: innerHeight } };
 }
 
 /** What an action works on, given what it was aimed at. @type {Record<string, (el: HTMLElement) => HTMLElement>} */
@@ -146,6 +147,15 @@ const operations = {
     return scrollPane(id ? byId(id) : null, move);
   },
 
+  /** @param {string | null} locale @param {string | null} timeZone */
+  checkPlace(locale, timeZone) {
+    try {
+      Intl.DateTimeFormat(locale ?? undefined, { timeZone: timeZone ?? undefined });
+    } catch (error) {
+      throw new Refusal("bad_value", `Chrome refused it: ${error}`);
+    }
+  },
+
   /** @param {boolean} forTab @param {{name: string, value: string}[]} set @param {string[]} remove */
   storage(forTab, set, remove) {
     try {
@@ -159,12 +169,17 @@ const operations = {
     }
   },
 
-  /** @param {number | null} id @param {boolean} html */
-  content(id, html) {
-    const el = id ? plain(byId(id)) : html ? document.documentElement : (document.body ?? document.documentElement);
-    if (html) return (id || !document.doctype ? "" : `<!DOCTYPE ${document.doctype.name}>`) + el.outerHTML;
+  /** @param {number | null} id */
+  html: (id) => (id ? plain(byId(id)).outerHTML : `${document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : ""}${document.documentElement.outerHTML}`),
+  /** @param {number | null} id */
+  text(id) {
+    const el = plain(id ? byId(id) : (document.body ?? document.documentElement));
     return el.innerText ?? el.textContent;
   },
+  /** @param {number | null} id */
+  readableHtml: (id) => readableHtml(id ? byId(id) : null),
+  /** @param {number | null} id */
+  tableRows: (id) => tableRows(id ? byId(id) : document.body),
 };
 
 watchRoot(document);

@@ -45,7 +45,7 @@ export function pageArea(viewport) {
 export function innerArea(el, style, rect, outer) {
   const flatX = rect.width <= 1 && style.overflowX !== "visible";
   const flatY = rect.height <= 1 && (style.overflowY !== "visible" || style.contentVisibility === "hidden");
-  if (flatX || flatY || !outer.reaches(rect) || parseFloat(style.textIndent) < -900) return NOWHERE;
+  if (flatX || flatY || !outer.reaches(rect)) return NOWHERE;
   const area = new Area(outer.left, outer.top, outer.right, FAR);
   if (/auto|scroll/.test(style.overflowX) || el.scrollLeft) {
     const hidden = el.scrollWidth - el.clientWidth;

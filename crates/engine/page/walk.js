@@ -180,6 +180,7 @@ function enterBox(node, tag, style, rect, setting, isControl) {
   if (clips || (setting.flat && style.contentVisibility === "hidden")) {
     setting.area = innerArea(plain(node), style, rect, setting.area);
     setting.clipped ||= setting.flat;
+    setting.muted ||= parseFloat(style.textIndent) < -900;
   }
   if (position !== "static") setting.outerArea = setting.area;
   return clips && !setting.clipped && /auto|scroll/.test(style.overflow) && style.visibility === "visible";

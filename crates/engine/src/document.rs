@@ -87,7 +87,11 @@ impl Document {
             Some(node) => node.await?.result,
             None => {
                 let object_id = handle(evaluate("document", Some(context)).await?.result)?;
-                let backend_node_id = link.call(DescribeNode { object_id }).await?.node.backend_node_id;
+                let backend_node_id = link
+                    .call(DescribeNode { object_id: Some(object_id), backend_node_id: None })
+                    .await?
+                    .node
+                    .backend_node_id;
                 link.call(ResolveNode { backend_node_id, object_group: "", execution_context_id: None }).await?.object
             }
         };
@@ -132,7 +136,9 @@ impl Document {
     pub async fn describe(&self, id: u32) -> Result<tabwire_cdp::types::Node> {
         let object = self.link.call(self.method("element", vec![json!({"value": id})])).await?;
         let gone = |_| Error::new(Code::StaleRef, "the element has left the page");
-        let described = self.link.call(DescribeNode { object_id: handle(returned(object).map_err(gone)?)? });
+        let described = self
+            .link
+            .call(DescribeNode { object_id: Some(handle(returned(object).map_err(gone)?)?), backend_node_id: None });
         self.link.send(ReleaseObjectGroup { object_group: SCRATCH });
         Ok(described.await?.node)
     }
@@ -175,10 +181,13 @@ impl Document {
         self.link.send(ReleaseObjectGroup { object_group: SCRATCH });
         let hosts = returned(hosts.await?)?.deep_serialized_value;
         let roots = hosts["value"].as_array().into_iter().flatten().map(|host| &host["value"]["shadowRoot"]["value"]);
-        self.adopt(
-            roots.filter(|root| root["mode"] == "closed").filter_map(|root| root["backendNodeId"].as_i64()).collect(),
-        )
-        .await
+        let closed = roots.filter(|root| root["mode"] == "closed").filter_map(|root| root["backendNodeId"].as_i64());
+        // Chrome's own roots, as in its JSON viewer, count as closed there. Touching one crashes the renderer.
+        let described =
+            join_all(closed.map(|id| self.link.call(DescribeNode { object_id: None, backend_node_id: Some(id) })))
+                .await;
+        let authored = described.into_iter().flatten().filter(|root| root.node.shadow_root_type == "closed");
+        self.adopt(authored.map(|root| root.node.backend_node_id).collect()).await
     }
 
     async fn adopt(&self, nodes: Vec<i64>) -> Result<bool> {

@@ -130,18 +130,6 @@ impl Page {
             Called { result, .. } => Ok(primitive(result)),
         }
     }
-
-    /// The visible text or the markup of the page, or of the first match of `within`.
-    pub async fn content(&self, within: Option<&Target>, html: bool) -> Result<String> {
-        self.persist(async || {
-            let (document, id) = match within {
-                Some(target) => self.locate_now(target).await.map(|element| (element.document, Some(element.id)))?,
-                None => (self.main_document().await?, None),
-            };
-            self.ask(&document, "content", json!([id, html])).await
-        })
-        .await
-    }
 }
 
 fn primitive(object: RemoteObject) -> Option<Value> {

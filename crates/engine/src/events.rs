@@ -13,6 +13,9 @@ pub fn dispatch(browser: &Rc<Browser>, source: Option<&str>, event: Event) {
     let tab = source.and_then(|source| browser.tabs.borrow().get(source)?.upgrade());
     match (tab.as_ref().and_then(|tab| tab.session.upgrade()), tab) {
         (Some(session), Some(tab)) => {
+            if !tab.offline.get() {
+                session.logs.borrow_mut().record(&event, || browser.connection.link(source));
+            }
             on_tab_event(browser, &session, &tab, source, event);
             session.changed.notify_waiters();
         }
@@ -185,6 +188,7 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
             body: String::new(),
         }),
         Event::RequestPaused(paused) => session.decide(&browser.connection.link(source), paused),
+        Event::AuthRequired(challenge) => session.authenticate(&browser.connection.link(source), challenge),
         Event::ExceptionThrown(thrown) => {
             tell(Some(format!("uncaught {}", inner(&clipped(&thrown.exception_details.summary(), 300)))))
         }

@@ -4,9 +4,6 @@ use crate::view::escape::inner;
 use crate::{Code, Error, Result, Session};
 use serde::{Deserialize, Serialize};
 use std::path::{Component, Path, PathBuf};
-use tabwire_cdp::Link;
-use tabwire_cdp::calls::{ContinueRequest, EnableFetch, FailRequest};
-use tabwire_cdp::events::RequestPaused;
 use url::Url;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +33,7 @@ impl Files {
     }
 
     /// Fails for an address that leads to a file that is not allowed. Chrome's own pages can reach any.
-    fn admit(&self, url: &Url) -> Result<()> {
+    pub(crate) fn admit(&self, url: &Url) -> Result<()> {
         let barred = || {
             Error::new(Code::Forbidden, format!("{} may not be opened", inner(url.as_str())))
                 .hint("open an http or https address")
@@ -60,29 +57,14 @@ fn real_path(path: &Path) -> Option<PathBuf> {
     rest.components().all(|part| matches!(part, Component::Normal(_))).then_some(real)
 }
 
-/// Has each request for a local file put to [`Session::decide`].
-pub fn guard(link: &Link) {
-    link.send(EnableFetch { patterns: serde_json::json!([{"urlPattern": "file:*"}]) });
-}
-
 impl Session {
     /// Checks an address that the caller gave. A local page can link to other files, or frame them,
     /// so from the first one on, the browser's own requests are checked too.
     pub(crate) fn admit(&self, url: &Url) -> Result<()> {
         self.files.admit(url)?;
-        if url.scheme() == "file" && self.files != Files::Any && !self.guards_files.replace(true) {
-            self.tabs.borrow().iter().flat_map(|tab| tab.links()).for_each(|link| guard(&link));
+        if url.scheme() == "file" && self.files != Files::Any {
+            self.change_rules(|rules| rules.guards_files = true);
         }
         Ok(())
-    }
-
-    pub(crate) fn decide(&self, link: &Link, RequestPaused { request_id, request }: RequestPaused) {
-        match crate::parse_address(&request.url).and_then(|url| self.files.admit(&url)) {
-            Ok(()) => link.send(ContinueRequest { request_id }),
-            Err(refusal) => {
-                self.notify(format!("blocked: {refusal}"));
-                link.send(FailRequest { request_id, error_reason: "AccessDenied" });
-            }
-        }
     }
 }

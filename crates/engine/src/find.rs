@@ -1,11 +1,10 @@
 //! Searches the whole page for lines.
 
 use crate::look::Focus;
-use crate::view::excerpt::paginate;
+use crate::view::excerpt::page_of;
 use crate::view::render::{Style, push_line, width};
 use crate::view::{Gap, Line, View};
-use crate::{Code, Error, Page, Result};
-use std::ops::Range;
+use crate::{Page, Result};
 
 pub struct Findings {
     pub matches: usize,
@@ -27,12 +26,7 @@ impl Page {
         let mut scratch = String::new();
         let widths: Vec<_> =
             wanted.iter().map(|&at| width(view.of(lines[at]), Style::default(), &mut scratch) + 4).collect();
-        let pages = paginate(&widths, self.limits.budget.unwrap_or(usize::MAX));
-        let missing = || {
-            Error::new(Code::BadValue, format!("there is no such page: the results have {}", pages.len()))
-                .hint("pages count from 1")
-        };
-        let chosen: Range<usize> = pages.get(page.wrapping_sub(1)).cloned().ok_or_else(missing)?;
+        let (chosen, pages) = page_of(&widths, self.limits.budget, page)?;
         let mut text = String::new();
         for run in wanted[chosen].chunk_by(|a, b| a + 1 == *b) {
             text.push_str(if text.is_empty() { "" } else { "[…]\n" });
@@ -41,7 +35,7 @@ impl Page {
                 text.push_str(if items[0].blocked { " [blocked]\n" } else { "\n" });
             }
         }
-        Ok(Findings { matches: hits.len(), pages: pages.len(), text })
+        Ok(Findings { matches: hits.len(), pages, text })
     }
 }
 

@@ -249,7 +249,7 @@ impl Page {
 }
 
 /// The controls with this role and whole name. Those that a modal blocks count only if no other does.
-fn named(view: &View, role: &str, name: &str, row: Option<&str>) -> impl Iterator<Item = Key> {
+pub(crate) fn named(view: &View, role: &str, name: &str, row: Option<&str>) -> impl Iterator<Item = Key> {
     let name = fold(name);
     let cut = name.strip_suffix('…').filter(|start| start.len() >= 100);
     let is_named = |item: &Item| {

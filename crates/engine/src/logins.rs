@@ -172,7 +172,10 @@ impl Page {
         let page = &helper.0;
         page.tab.offline.set(true);
         page.tab.link.send(BypassServiceWorker { bypass: true });
-        page.race(page.tab.link.call(EnableFetch { patterns: json!([{"urlPattern": "*"}]) })).await?;
+        page.race(
+            page.tab.link.call(EnableFetch { patterns: json!([{"urlPattern": "*"}]), handle_auth_requests: false }),
+        )
+        .await?;
         page.ping().await?;
         for origin in &mut origins {
             page.load(origin.origin.clone()).await?;

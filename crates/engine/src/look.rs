@@ -16,6 +16,8 @@ const FRAME_LIMIT: Duration = Duration::from_secs(2);
 pub struct Facts {
     pub url: String,
     pub title: String,
+    /// Its media type.
+    pub r#type: String,
     pub scroll: i64,
     pub size: Size,
     pub viewport: Size,
@@ -136,7 +138,16 @@ impl Page {
                 if matches!(walked, Some(Err(_))) {
                     self.tab.documents.borrow_mut().remove(&frame);
                 }
-                Ok::<_, crate::Error>(walked.transpose()?.map(|(items, _)| items))
+                let mut items = walked.transpose()?.map(|(items, _)| items);
+                if focus.details {
+                    let frame: crate::screenshot::Geometry =
+                        owner.document.ask("frameGeometry", json!([owner.id])).await?;
+                    for control in items.iter_mut().flatten().filter_map(Item::control_mut) {
+                        control.extra.bbox =
+                            frame.outward(control.extra.bbox.map(f64::from)).map(|length| length.round() as i32);
+                    }
+                }
+                Ok::<_, crate::Error>(items)
             };
             match self.race(walking).await {
                 Err(error) if matches!(error.code, Code::Navigated | Code::Protocol) => {

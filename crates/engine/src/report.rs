@@ -5,7 +5,7 @@ use crate::settle::{EFFECT_LIMIT, Expect};
 use crate::tab::Phase;
 use crate::view::diff::Diff;
 use crate::view::escape::inner;
-use crate::view::excerpt::{Excerpt, Window, excerpt};
+use crate::view::excerpt::{Excerpt, Window, excerpt, no_such_page};
 use crate::view::render::{Numbers, Style, push_line};
 use crate::view::{Control, Line, View};
 use crate::{Code, Error, Notice, Page, Result, Target};
@@ -71,10 +71,7 @@ impl Page {
     }
 
     fn excerpt(&self, view: &View, window: Window, style: Style) -> Result<Excerpt> {
-        self.numbering(|numbers| excerpt(view, window, style, numbers)).map_err(|pages| {
-            Error::new(Code::BadValue, format!("there is no such page: the snapshot has {pages}"))
-                .hint("pages count from 1")
-        })
+        self.numbering(|numbers| excerpt(view, window, style, numbers)).map_err(no_such_page)
     }
 
     /// Records that the caller now knows the page as `look` has it, but for what a budget left out.
@@ -122,6 +119,7 @@ impl Page {
             };
             listed.filter_map(entry).collect()
         });
+        self.mention_file(&look.facts);
         self.post_standing_notices().await;
         Ok(Snapshot { facts: look.facts, excerpt, entries })
     }
@@ -131,6 +129,21 @@ impl Page {
             Target::Ref(_) => self.locate_now(target).await,
             _ => self.locate(target, Instant::now()).await,
         }
+    }
+
+    fn mention_file(&self, facts: &Facts) {
+        let what = match &*facts.r#type {
+            kind if kind.contains("html") => return,
+            "application/pdf" => "a PDF".into(),
+            kind if kind.ends_with("json") => "JSON".into(),
+            kind if kind.starts_with("image/") => "an image".into(),
+            kind => format!("a file of type {}", inner(kind)),
+        };
+        self.session.post(Notice {
+            text: format!("this tab shows {what}, not a web page"),
+            hint: Some("`save PATH` saves it".into()),
+            urgent: false,
+        });
     }
 
     /// Notices of how things stand, as against those of what has happened.
@@ -273,6 +286,7 @@ impl Page {
         };
         let diff = baseline.as_ref().map(|baseline| Diff::new(baseline, view)).filter(|diff| !diff.is_mostly_new());
         let Some(diff) = diff else {
+            self.mention_file(&look.facts);
             let excerpt = self.excerpt(view, self.window(), Style::default())?;
             self.mark_seen(&look, Some(&excerpt));
             return Ok(Report { facts: look.facts, moved: true, body: Body::Page(excerpt) });

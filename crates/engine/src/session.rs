@@ -1,10 +1,12 @@
 //! A set of tabs with one active tab and its own refs.
 
 use crate::chrome::{Browser, Jar};
+use crate::logs::Logs;
 use crate::refs::Counter;
 use crate::tab::Tab;
 use crate::view::escape::{inner, quoted};
 use crate::{Code, Dialog, Engine, Error, Files, Result, Secrets, Shaders};
+use crate::{Emulation, Handoff, History, Rules};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
@@ -58,8 +60,11 @@ pub struct Session {
     pub(crate) secrets: Rc<Secrets>,
     /// The web origins that it has been to.
     pub(crate) origins: RefCell<BTreeSet<String>>,
-    /// Whether it has been to a local file, from which a page could reach for others.
-    pub(crate) guards_files: Cell<bool>,
+    pub history: RefCell<History>,
+    pub(crate) rules: RefCell<Rules>,
+    pub(crate) emulation: RefCell<Emulation>,
+    pub(crate) logs: RefCell<Logs>,
+    pub(crate) handoff: RefCell<Option<Handoff>>,
     /// Held by the command that is running, so that the next one waits its turn.
     pub turn: Mutex<()>,
     /// Signalled when anything that a wait may be watching has changed.
@@ -90,7 +95,11 @@ impl Session {
             files: kind.files.clone(),
             secrets: engine.secrets.clone(),
             origins: RefCell::default(),
-            guards_files: Cell::new(false),
+            history: RefCell::default(),
+            rules: RefCell::default(),
+            emulation: RefCell::default(),
+            logs: RefCell::default(),
+            handoff: RefCell::default(),
             turn: Mutex::new(()),
             changed: Notify::new(),
             tabs: RefCell::default(),
@@ -233,6 +242,7 @@ impl Session {
             self.jar.restore(&browser.link, context.clone()).await?;
             self.context.replace(context);
         }
+        self.rules.borrow_mut().proxy = browser.options.proxy_login();
         self.home.replace(Rc::downgrade(browser));
         let lost = self.tabs.take();
         if !lost.is_empty() {

@@ -14,7 +14,8 @@ use tabwire_cdp::calls::*;
 use tabwire_cdp::events::{Attached, FileChooserOpened};
 use tokio::time::Instant;
 
-const VIEWPORT: (u32, u32) = (1280, 720);
+/// How much of a page's response bodies Chrome keeps, and how much of a request's body it tells.
+const BODY_BYTES: (u32, u32) = (20 << 20, 16 << 10);
 
 #[derive(Clone, Debug)]
 pub struct Dialog {
@@ -109,14 +110,6 @@ impl Tab {
             closed: Cell::new(false),
         });
         tab.link.send(EmulateFocus { enabled: true });
-        if browser.identity.is_some() {
-            tab.link.send(SetDeviceMetrics {
-                width: VIEWPORT.0,
-                height: VIEWPORT.1,
-                device_scale_factor: 1.0,
-                mobile: false,
-            });
-        }
         tab.equip(browser, session, tab.link.clone());
         session.tabs.borrow_mut().push(tab.clone());
         session.changed.notify_waiters();
@@ -127,17 +120,15 @@ impl Tab {
     pub fn equip(self: &Rc<Self>, browser: &Browser, session: &Session, link: Link) {
         browser.tabs.borrow_mut().insert(link.session().unwrap_or_default().into(), Rc::downgrade(self));
         link.send(EnablePage {});
-        link.send(EnableNetwork { max_total_buffer_size: 1, max_post_data_size: 2048 });
-        if let Some(identity) = &browser.identity {
-            link.send(identity.call());
+        link.send(EnableNetwork { max_total_buffer_size: BODY_BYTES.0, max_post_data_size: BODY_BYTES.1 });
+        session.emulation.borrow().apply(None, browser, &link, link.session() == self.link.session());
+        if browser.identity.is_some() {
             link.send(InterceptFileChooser { enabled: true });
         }
         if self.watches_errors.get() {
             link.send(EnableRuntime {});
         }
-        if session.guards_files.get() {
-            crate::files::guard(&link);
-        }
+        session.rules.borrow().call().into_iter().for_each(|call| link.send(call));
         let filter = json!([{"type": "iframe"}, {"type": "worker"}]);
         link.send(SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter });
         session.shaders.get().install(self, &link);
@@ -152,9 +143,11 @@ impl Tab {
         self.id == id || self.frames.borrow().contains(id)
     }
 
-    /// A page can tell that uncaught errors are watched, so only pages on loopback are.
+    /// A page can tell that uncaught errors are watched, so only pages on loopback are, until the caller asks.
     pub fn watch_errors_for(&self, url: &str) {
-        let wanted = url::Url::parse(url).is_ok_and(|url| crate::is_loopback(&url) || url.scheme() == "file");
+        let asked_for = self.session.upgrade().is_some_and(|session| session.logs.borrow().wanted);
+        let wanted =
+            asked_for || url::Url::parse(url).is_ok_and(|url| crate::is_loopback(&url) || url.scheme() == "file");
         match (self.watches_errors.replace(wanted), wanted) {
             (false, true) => self.link.send(EnableRuntime {}),
             (true, false) => self.link.send(DisableRuntime {}),

@@ -57,10 +57,7 @@ impl Page {
                 found.is_empty() == (*presence == Presence::Hidden)
             }
             Condition::Text(text, presence) => self.shows_text(&fold(text)).await? != (*presence == Presence::Hidden),
-            Condition::Url(pattern) => {
-                let url = self.facts().await?.url;
-                pattern.split('*').try_fold(&*url, |rest, part| Some(rest.split_once(part)?.1)).is_some()
-            }
+            Condition::Url(pattern) => crate::is_like(&self.facts().await?.url, pattern),
             Condition::Script(script) => match self.eval(script, None).await {
                 // What the script reads may simply not be there yet.
                 Err(error) if error.code == Code::ScriptError && !error.message.starts_with("SyntaxError") => false,

@@ -1,5 +1,6 @@
 //! The one process of a profile that owns its Chrome, and runs commands for whoever connects.
 
+use crate::live::Live;
 use crate::wire::{self, Request, Response};
 use std::{fs, io, process::ExitCode, rc::Rc, time::Duration};
 use tabwire_commands::{Answer, Call, Format, Group, Invocation};
@@ -44,6 +45,7 @@ async fn listen(folders: Folders) -> io::Result<()> {
     let address = platform::socket_address(&folders.root)?;
     let listener = platform::listen(&address)?;
     let engine = Engine::new(folders);
+    let live = Live::new(engine.clone());
     let mut callers = JoinSet::new();
     let mut told_to_end = std::pin::pin!(platform::told_to_end());
     let mut called = false;
@@ -54,7 +56,7 @@ async fn listen(folders: Folders) -> io::Result<()> {
         }
         tokio::select! {
             accepted = listener.accept() => match accepted {
-                Ok((stream, _)) => drop(callers.spawn_local(serve(engine.clone(), stream))),
+                Ok((stream, _)) => drop(callers.spawn_local(serve(engine.clone(), live.clone(), stream))),
                 Err(_) => sleep(Duration::from_millis(50)).await,
             },
             Some(served) = callers.join_next() => called |= served.is_ok_and(|served| served.is_some()),
@@ -76,7 +78,7 @@ async fn turn_away(listener: Listener) {
 }
 
 /// `None` if no request came.
-async fn serve(engine: Rc<Engine>, mut stream: Stream) -> Option<()> {
+async fn serve(engine: Rc<Engine>, live: Rc<Live>, mut stream: Stream) -> Option<()> {
     let (reader, mut writer) = stream.split();
     let mut reader = BufReader::new(reader);
     let mut line = Vec::new();
@@ -85,7 +87,7 @@ async fn serve(engine: Rc<Engine>, mut stream: Stream) -> Option<()> {
     let leased = request.lease.then(|| request.caller.globals.session_name().to_owned());
     let answer = tokio::select! {
         biased;
-        answer = answer(engine.clone(), request) => Some(answer),
+        answer = answer(engine.clone(), live, request) => Some(answer),
         _ = reader.read_u8() => None,
     };
     let failed = answer.as_ref().is_none_or(|answer| answer.status != 0);
@@ -101,7 +103,7 @@ async fn serve(engine: Rc<Engine>, mut stream: Stream) -> Option<()> {
     Some(())
 }
 
-async fn answer(engine: Rc<Engine>, request: Request) -> Answer {
+async fn answer(engine: Rc<Engine>, live: Rc<Live>, request: Request) -> Answer {
     let Request { version, words, caller, format, .. } = request;
     let spell = if format == Format::Tool { crate::mcp::speller() } else { crate::cli::speller(&caller.globals) };
     let parsed = match words.first() {
@@ -112,7 +114,7 @@ async fn answer(engine: Rc<Engine>, request: Request) -> Answer {
         }
         _ => Invocation::parse(&words, caller.globals.timeout),
     };
-    let call = Call::new(engine, caller, format, spell);
+    let call = Call::new(engine, live, caller, format, spell);
     let in_session = parsed.as_ref().is_ok_and(|invocation| invocation.spec.group != Group::Browser);
     let result = async { parsed?.run(&call).await }.await;
     Answer::of(result, &call, call.session().ok().filter(|_| in_session).as_deref())

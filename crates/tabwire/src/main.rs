@@ -3,6 +3,7 @@
 mod cli;
 mod client;
 mod daemon;
+mod live;
 mod mcp;
 mod wire;
 

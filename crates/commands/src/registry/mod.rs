@@ -33,8 +33,13 @@ registry! {
     See see {
         daemon snapshot::Snapshot "snapshot",
         daemon find::Find "find",
+        daemon read::Read "read",
         daemon content::Content "content",
         daemon screenshot::Screenshot "screenshot",
+        daemon pdf::Pdf "pdf",
+        daemon save::Save "save",
+        daemon console::Console "console",
+        daemon network::Network "network",
     }
     Act act {
         daemon click::Click "click",
@@ -59,12 +64,17 @@ registry! {
         daemon cleanup::Cleanup "cleanup",
     }
     Setting setting {
+        daemon emulate::Emulate "emulate",
+        daemon route::Route "route",
         daemon cookies::Cookies "cookies",
         daemon storage::Storage "storage",
         daemon shaders::Shaders "shaders",
     }
     Flows flows {
         daemon run::Run "run",
+        daemon history::History "history",
+        daemon watch::Watch "watch",
+        daemon handoff::Handoff "handoff",
     }
     Setup setup {
         server mcp::Mcp "mcp",
@@ -132,6 +142,8 @@ pub struct Policy {
     pub waits: bool,
     /// Its reply carries all pending notices. A read passes on only the urgent ones.
     pub tells: bool,
+    /// It is a step of a flow, and goes into the history.
+    pub recorded: bool,
     /// An argument of `-` stands for standard input.
     pub reads_stdin: bool,
     /// Its reply when no daemon runs. A command that has one never starts a daemon or a session.
@@ -139,10 +151,18 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub const READ: Self =
-        Self { takes_turn: true, leaves: false, waits: false, tells: false, reads_stdin: false, offline: None };
+    pub const READ: Self = Self {
+        takes_turn: true,
+        leaves: false,
+        waits: false,
+        tells: false,
+        recorded: false,
+        reads_stdin: false,
+        offline: None,
+    };
     pub const TELL: Self = Self { tells: true, ..Self::READ };
-    pub const ACT: Self = Self { waits: true, ..Self::TELL };
+    pub const GO: Self = Self { recorded: true, ..Self::TELL };
+    pub const ACT: Self = Self { waits: true, ..Self::GO };
     pub const ASIDE: Self = Self { takes_turn: false, ..Self::READ };
 }
 

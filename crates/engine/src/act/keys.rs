@@ -193,7 +193,7 @@ impl Chord {
         Self { held: Vec::new(), key: Key::of_char(char) }
     }
 
-    pub(super) fn events(&self) -> Vec<DispatchKeyEvent> {
+    pub(crate) fn events(&self) -> Vec<DispatchKeyEvent> {
         let (mut events, mut bits) = (Vec::new(), 0);
         for key in &self.held {
             bits |= key.modifier;

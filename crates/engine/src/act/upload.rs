@@ -30,13 +30,7 @@ impl Page {
     /// The paths are absolute, and exist.
     pub async fn upload(&self, target: &Target, files: &[PathBuf]) -> Result<Outcome<()>> {
         self.act(async |action| {
-            if self
-                .browser
-                .options
-                .cdp
-                .as_deref()
-                .is_some_and(|address| !crate::parse_address(address).is_ok_and(|url| crate::is_loopback(&url)))
-            {
+            if self.browser.is_remote() {
                 return Err(Error::new(
                     Code::File,
                     "the attached browser is on another machine, and cannot read files from this one",

@@ -2,6 +2,7 @@
 
 use super::data::{self, Data};
 use super::downloads::Downloads;
+use super::grid::{KEEP_ALIVE, Loan};
 use super::identity::Identity;
 use super::{Jar, Options, launch};
 use crate::session::Session;
@@ -31,6 +32,8 @@ pub struct Browser {
     /// The cookies of the profile, where they are ours to keep.
     pub jar: Option<Rc<Jar>>,
     pub product: String,
+    pub user_agent: String,
+    loan: Option<Loan>,
     /// The tab that each protocol session belongs to: its own, or that of a frame within it.
     pub tabs: RefCell<FxHashMap<String, Weak<Tab>>>,
     /// Blank pages that attached while a call to create one was under way.
@@ -44,15 +47,30 @@ pub struct Browser {
 impl Browser {
     /// `jar` is that of the browser whose place this one takes.
     pub async fn start(options: Options, folders: &Folders, jar: Option<Rc<Jar>>) -> Result<Rc<Self>> {
-        let data = options
-            .cdp
-            .clone()
-            .map_or_else(|| Data::choose(&options, folders), |address| Ok(Data::Running(address)))?;
+        options.check()?;
+        let Some(grid) = &options.grid else { return Self::connect(options, folders, jar, None).await };
+        let loan = Loan::take(grid, options.headed == Some(true)).await?;
+        let connected = Self::connect(options, folders, None, Some(loan.clone())).await;
+        match connected.as_ref().map(|browser| browser.connection.clone()) {
+            Ok(connection) => drop(tokio::task::spawn_local(async move {
+                while timeout(KEEP_ALIVE, connection.closed()).await.is_err() {
+                    loan.keep_alive().await;
+                }
+            })),
+            Err(_) => loan.give_back().await,
+        }
+        connected
+    }
+
+    async fn connect(
+        options: Options,
+        folders: &Folders,
+        jar: Option<Rc<Jar>>,
+        loan: Option<Loan>,
+    ) -> Result<Rc<Self>> {
+        let address = loan.as_ref().map(|loan| loan.endpoint.clone()).or(options.cdp.clone());
+        let data = address.map_or_else(|| Data::choose(&options, folders), |address| Ok(Data::Running(address)))?;
         let (connection, version, child, after_crash) = match &data {
-            Data::Running(_) if options.allow.is_some() => {
-                return Err(Error::new(Code::Usage, "--allow cannot restrict a browser that is attached")
-                    .hint("leave out --cdp"));
-            }
             Data::Running(address) => {
                 let connection = attach(address).await?;
                 let version = connection.link(None).call(GetVersion {}).await?;
@@ -82,6 +100,8 @@ impl Browser {
             downloads: Downloads::new(child.as_ref().map(|_| folders.made("downloads")).transpose()?),
             jar,
             product: version.product,
+            user_agent: version.user_agent,
+            loan,
             tabs: RefCell::default(),
             unclaimed: RefCell::default(),
             creating: Cell::new(0),
@@ -113,6 +133,16 @@ impl Browser {
 
     pub fn is_attached(&self) -> bool {
         self.pid.is_none()
+    }
+
+    /// Whether it may be on another machine, and so have other files.
+    pub fn is_remote(&self) -> bool {
+        self.loan.is_some()
+            || self
+                .options
+                .cdp
+                .as_deref()
+                .is_some_and(|address| !crate::parse_address(address).is_ok_and(|url| crate::is_loopback(&url)))
     }
 
     pub fn is_alive(&self) -> bool {
@@ -177,6 +207,9 @@ impl Browser {
             }
         }
         self.connection.close();
+        if let Some(loan) = &self.loan {
+            loan.give_back().await;
+        }
     }
 }
 

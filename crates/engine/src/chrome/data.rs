@@ -57,6 +57,7 @@ impl Data {
         // An attached browser cannot be kept to some hosts, and opens new windows in whichever profile was used last.
         let attachable = platform::chrome_lock(&real) == ChromeLock::Held
             && options.allow.is_none()
+            && options.proxy.is_none()
             && options.profile_directory.is_none();
         let port_file = fs::read_to_string(real.join("DevToolsActivePort")).ok().filter(|_| attachable);
         if let Some((port, path)) = port_file.as_deref().and_then(|text| text.trim().split_once('\n')) {

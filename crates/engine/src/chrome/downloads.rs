@@ -78,6 +78,11 @@ fn safe_name(suggested: &str) -> String {
     if name.is_empty() { "download".into() } else { name[start..].into() }
 }
 
+/// Gives a file in the download folder a name that a page suggested.
+pub fn keep_as(file: &Path, suggested: &str) -> io::Result<PathBuf> {
+    claim(file, &safe_name(suggested))
+}
+
 /// Renames `file` to `name` beside it, or to `name-2` and so on. Nothing is overwritten.
 fn claim(file: &Path, name: &str) -> io::Result<PathBuf> {
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));

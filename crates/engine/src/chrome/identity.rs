@@ -48,6 +48,10 @@ impl Identity {
     }
 
     pub fn call(&self) -> SetUserAgent {
-        SetUserAgent { user_agent: self.user_agent.clone(), user_agent_metadata: self.hints.clone() }
+        SetUserAgent {
+            user_agent: self.user_agent.clone(),
+            user_agent_metadata: Some(self.hints.clone()),
+            accept_language: None,
+        }
     }
 }

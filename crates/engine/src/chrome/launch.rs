@@ -4,6 +4,8 @@ use super::{Options, find_chrome};
 use crate::platform::{self, ChromeLock};
 use crate::view::escape::clipped;
 use crate::{Code, Error, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
 use std::{collections::VecDeque, path::Path, process::Stdio, rc::Rc, time::Duration};
 use tabwire_cdp::Connection;
 use tabwire_cdp::calls::{GetCookies, GetVersion, Version};
@@ -11,6 +13,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::task::{JoinHandle, spawn_local};
 use tokio::time::{Instant, sleep};
+use x509_cert::{Certificate, der::Encode};
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -82,6 +85,12 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
     if !own && super::data::cookies_outside_keyring(data, options.profile_name()).is_some() {
         platform::reach_keyring(&mut command);
     }
+    // Its user and password stay off the command line, which other users can read.
+    let proxy = options.proxy.iter().filter_map(|proxy| url::Url::parse(proxy).ok());
+    command.args(proxy.map(|proxy| {
+        format!("--proxy-server={}://{}", proxy.scheme(), &proxy[url::Position::BeforeHost..url::Position::AfterPort])
+    }));
+    command.args(options.trusted.as_deref().map(trust_flag).transpose()?);
     command.args(options.allow.iter().flat_map(crate::hosts::Hosts::chrome_flags));
     command.args(if options.headed == Some(true) { &["--window-size=1280,860"] } else { HEADLESS_FLAGS });
     command.args(options.profile_directory.iter().map(|name| format!("--profile-directory={name}")));
@@ -101,6 +110,24 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
         last
     });
     Ok(Process { child, connection: Connection::over_pipe(reader, writer), after_crash, last_words })
+}
+
+/// Chrome trusts a certificate by the hash of its public key.
+fn trust_flag(file: &Path) -> Result<String> {
+    let pem = std::fs::read(file).map_err(|error| Error::file("read", file, &error))?;
+    let hash = |certificate: &Certificate| {
+        Some(BASE64_STANDARD.encode(Sha256::digest(certificate.tbs_certificate.subject_public_key_info.to_der().ok()?)))
+    };
+    let chain = if pem.trim_ascii().is_empty() {
+        Vec::new()
+    } else {
+        Certificate::load_pem_chain(pem.trim_ascii()).unwrap_or_default()
+    };
+    match chain.iter().filter_map(hash).collect::<Vec<_>>().join(",") {
+        none if none.is_empty() => Err(Error::new(Code::File, format!("{} holds no certificate", file.display()))
+            .hint("give a PEM file with certificates and no key")),
+        hashes => Ok(format!("--ignore-certificate-errors-spki-list={hashes}")),
+    }
 }
 
 fn check_machine(options: &Options) -> Result<()> {

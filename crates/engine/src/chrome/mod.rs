@@ -4,12 +4,14 @@ mod browser;
 mod data;
 mod downloads;
 mod find;
+mod grid;
 mod identity;
 mod jar;
 mod launch;
 mod options;
 
 pub(crate) use browser::Browser;
+pub use downloads::keep_as;
 pub use find::find_chrome;
 pub(crate) use jar::Jar;
 pub use options::Options;

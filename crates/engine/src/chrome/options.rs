@@ -19,12 +19,17 @@ pub struct Options {
     pub cdp: Option<String>,
     /// The only hosts that Chrome may reach.
     pub allow: Option<Hosts>,
+    /// The address of a Selenium Grid to borrow a browser from.
+    pub grid: Option<String>,
+    pub proxy: Option<String>,
+    /// A PEM file whose certificates are trusted.
+    pub trusted: Option<PathBuf>,
     pub executable: Option<PathBuf>,
 }
 
 impl Options {
     pub fn mode(&self) -> &'static str {
-        match (&self.cdp, self.headed) {
+        match (self.cdp.as_ref().or(self.grid.as_ref()), self.headed) {
             (Some(_), _) => "attached",
             (_, Some(true)) => "headed",
             _ => "headless",
@@ -39,11 +44,35 @@ impl Options {
         self.profile_directory.as_deref().unwrap_or("Default")
     }
 
+    /// Fails for options that cannot hold together.
+    pub(crate) fn check(&self) -> Result<()> {
+        let restricts = self.allow.is_some() || self.proxy.is_some() || self.trusted.is_some();
+        let why = match (self.cdp.is_some(), self.grid.is_some()) {
+            (true, true) => "--cdp and --grid each name the browser",
+            (true, _) | (_, true) if restricts => {
+                "--allow, --proxy and --trust-cert cannot be set on a browser that is attached"
+            }
+            _ if self.allow.is_some() && self.proxy.is_some() => "--allow cannot hold back what goes through a --proxy",
+            _ => return Ok(()),
+        };
+        Err(Error::new(Code::Usage, why).hint("leave one of them out"))
+    }
+
+    pub(crate) fn proxy_login(&self) -> Option<[String; 2]> {
+        let proxy = url::Url::parse(self.proxy.as_ref()?).ok().filter(|proxy| !proxy.username().is_empty())?;
+        let decoded = |part: &str| {
+            url::form_urlencoded::parse(format!("={}", part.replace('+', "%2B").replace('&', "%26")).as_bytes())
+                .map(|(_, text)| text)
+                .collect()
+        };
+        Some([decoded(proxy.username()), decoded(proxy.password().unwrap_or_default())])
+    }
+
     /// Carries on where a killed daemon left off: a command that leaves an option out must not find
     /// itself on other logins, or free of the hosts that it was kept to.
     pub(crate) fn inherit(&mut self, killed: Self) {
-        if self.cdp.is_none() {
-            self.allow = self.allow.take().or(killed.allow);
+        if self.cdp.is_none() && self.grid.is_none() && self.allow.is_none() && self.proxy.is_none() {
+            (self.allow, self.proxy) = (killed.allow, killed.proxy);
         }
         if self.user_profile.is_none() {
             (self.user_profile, self.user_data_dir, self.profile_directory) =
@@ -62,6 +91,11 @@ impl Options {
         let flips = |asked: Option<bool>, running: Option<bool>| differs(&asked, &running.or(Some(false)));
         let how = if differs(&asked.cdp, &self.cdp) {
             self.cdp.as_ref().map_or("with a Chrome of its own".into(), |url| format!("attached to {url}"))
+        } else if differs(&asked.grid, &self.grid)
+            || differs(&asked.proxy, &self.proxy)
+            || differs(&asked.trusted, &self.trusted)
+        {
+            "with another --grid, --proxy or --trust-cert, or with none".into()
         } else if differs(&asked.allow, &self.allow) {
             self.allow.as_ref().map_or("with every host allowed".into(), |hosts| format!("with --allow {hosts}"))
         } else if self.cdp.is_some() {

@@ -2,6 +2,7 @@
 
 use super::render::{self, Numbers, Style};
 use super::{Line, View};
+use crate::{Code, Error};
 use std::ops::Range;
 
 /// Room for a reply's heading, notices and last line.
@@ -37,7 +38,7 @@ pub struct Left {
 }
 
 /// Splits lines of these widths into runs that fit.
-pub fn paginate(widths: &[usize], budget: usize) -> Vec<Range<usize>> {
+fn paginate(widths: &[usize], budget: usize) -> Vec<Range<usize>> {
     let room = budget.saturating_sub(RESERVE);
     let (mut pages, mut start, mut used) = (Vec::new(), 0, 0);
     for (at, width) in widths.iter().enumerate() {
@@ -49,6 +50,16 @@ pub fn paginate(widths: &[usize], budget: usize) -> Vec<Range<usize>> {
     }
     pages.push(start..widths.len());
     pages
+}
+
+pub fn no_such_page(pages: usize) -> Error {
+    Error::new(Code::BadValue, format!("there is no such page: it has {pages}")).hint("pages count from 1")
+}
+
+/// The lines of one page, counted from 1, and how many pages there are.
+pub fn page_of(widths: &[usize], budget: Option<usize>, number: usize) -> Result<(Range<usize>, usize), Error> {
+    let pages = paginate(widths, budget.unwrap_or(usize::MAX));
+    Ok((pages.get(number.wrapping_sub(1)).ok_or_else(|| no_such_page(pages.len()))?.clone(), pages.len()))
 }
 
 /// Fails with the number of pages if the one that is asked for is past the end.

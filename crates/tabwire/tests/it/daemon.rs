@@ -1,5 +1,5 @@
 use crate::assert_has;
-use crate::support::{User, eventually, page, ref_of, site};
+use crate::support::{Helper, User, eventually, page, ref_of, site};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
@@ -53,26 +53,31 @@ fn an_option_that_contradicts_the_daemon_is_an_error() {
 
 #[test]
 fn headed_mode_works_under_a_display() {
-    let mut display = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-nolisten", "tcp"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .expect("Xvfb");
-    let number = BufReader::new(display.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let outcome = std::panic::catch_unwind(|| {
-        let mut user = User::new();
-        user.variables.extend([("DISPLAY", format!(":{number}")), ("NODRIVER_SKILL_MODE", "Headed".into())]);
-        user.open("<input aria-label=Name><button onclick='textContent=`Sent`'>Send</button>");
-        assert_eq!(user.json(&["status"])["mode"], "headed");
-        user.act("type", "Name", &["Ada"]);
-        assert_has!(user.act("click", "Send", &[]), "Sent");
-        user.ok(&["screenshot"]);
-        assert_eq!(user.js("navigator.webdriver"), false);
-    });
-    Command::new("kill").arg(display.id().to_string()).status().unwrap();
-    display.wait().unwrap();
-    outcome.unwrap();
+    let mut display = Helper(
+        Command::new("Xvfb")
+            .args(["-displayfd", "1", "-nolisten", "tcp"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Xvfb"),
+    );
+    let number = BufReader::new(display.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut user = User::new();
+    user.variables.extend([("DISPLAY", format!(":{number}")), ("NODRIVER_SKILL_MODE", "Headed".into())]);
+    user.open("<input aria-label=Name><button onclick='textContent=`Sent`'>Send</button>");
+    assert_eq!(user.json(&["status"])["mode"], "headed");
+    user.act("type", "Name", &["Ada"]);
+    assert_has!(user.act("click", "Send", &[]), "Sent");
+    user.ok(&["screenshot"]);
+    assert_eq!(user.js("navigator.webdriver"), false);
+}
+
+#[test]
+fn a_window_that_the_user_closed_is_opened_again() {
+    let chrome = crate::support::Chrome::new();
+    ureq::get(format!("{}/json/close/{}", chrome.url, chrome.pages()[0]["id"].as_str().unwrap())).call().unwrap();
+    eventually("it closes", || chrome.pages().is_empty());
+    assert_has!(chrome.owner.open("<p>Again"), "tab 0 closed", "Again");
 }
 
 #[test]

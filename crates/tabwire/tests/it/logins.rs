@@ -1,10 +1,10 @@
 use crate::assert_has;
-use crate::support::{Reply, User, eventually, page, repository, site};
+use crate::support::{Helper, Reply, User, eventually, page, repository, site};
 use serde_json::json;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::{collections::BTreeMap, fs};
 
 const SHOW: &str = "<script>document.write(`${document.cookie} ${localStorage.token}`)</script>";
@@ -58,16 +58,6 @@ fn a_profile_is_deleted_only_when_asked_twice_and_not_in_use() {
     user.ok(&["stop", "--profile", "work"]);
     eventually("it is deleted", || user.run(&["profiles", "delete", "work", "--yes"]).status == 0);
     assert_has!(user.ok(&["profiles"]), "no profiles");
-}
-
-/// A process that ends with the test.
-struct Helper(Child);
-
-impl Drop for Helper {
-    fn drop(&mut self) {
-        let _ = Command::new("kill").arg(self.0.id().to_string()).status();
-        let _ = self.0.wait();
-    }
 }
 
 /// The user's own Chrome on its own folder, having logged in.

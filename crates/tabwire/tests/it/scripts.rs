@@ -36,3 +36,24 @@ fn a_script_with_a_wrong_line_runs_none() {
     }
     assert_eq!(user.js("log"), json!([]));
 }
+
+#[test]
+fn a_history_runs_again_with_names_for_refs_and_variables_for_passwords() {
+    let user = User::on(
+        "<input id=n aria-label=\"Ada's name\"><input id=p type=password aria-label=Password>
+         <ul><li>Tea <button onclick='log.push(`tea`, n.value, p.value)'>Buy</button><li>Jam <button onclick='log.push(`jam`, n.value, p.value)'>Buy</button></ul>",
+    );
+    user.ok(&["fill", "r1", "-it's {{X}}\nr1", "r2", "hunter2"]);
+    user.fails(&["click", "r9"]);
+    user.ok(&["snapshot"]);
+    user.ok(&["click", "r4", "--with", "shift"]);
+    let history = user.ok(&["history"]);
+    assert_has!(history, "{{PASSWORD}}", "click 'button \"Buy\" in \"Jam\"' --with shift"; not "hunter2", "r9", "snapshot");
+    user.file("flow", &history);
+    assert_has!(user.run(&["run", "flow"]).err, "PASSWORD has no value");
+    user.ok(&["run", "flow", "--session", "again", "--var", "PASSWORD=--a 'b' $c"]);
+    assert_eq!(
+        user.json(&["eval", "log", "--session", "again"])["result"],
+        json!(["jam", "-it's {{X}} r1", "--a 'b' $c"])
+    );
+}

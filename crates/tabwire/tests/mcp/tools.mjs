@@ -81,7 +81,7 @@ test("tabs, dialogs and scripts", async () => {
   assert.equal((await json("switch_tab", { index: "0" })).index, 0);
   assert.match(await fails("switch_tab", { index: 2 }), /^Tab index 2 out of range \(0-1\)/);
   await call("close_tab", { index: 1 });
-  assert.match(await call("run", { commands: "find menu\nhelp drag" }), /1 matching line.*drag FROM TO/s);
+  assert.match(await call("run", { commands: "find menu\nhelp drag" }), /matching line.*drag FROM TO/s);
   for (const commands of ["stop", "skill install", "state --profile other"]) await fails("run", { commands });
 });
 

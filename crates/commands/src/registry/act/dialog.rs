@@ -18,7 +18,7 @@ enum Answer {
 
 impl Command for Dialog {
     const EXAMPLE: &str = "dialog accept";
-    const POLICY: Policy = Policy { tells: true, ..Policy::ASIDE };
+    const POLICY: Policy = Policy { tells: true, recorded: true, ..Policy::ASIDE };
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let Some(answer) = self.answer else {

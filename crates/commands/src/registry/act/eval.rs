@@ -15,7 +15,7 @@ pub struct Eval {
 
 impl Command for Eval {
     const EXAMPLE: &str = "eval 'el => el.href' --on r5";
-    const POLICY: Policy = Policy { reads_stdin: true, ..Policy::READ };
+    const POLICY: Policy = Policy { reads_stdin: true, recorded: true, ..Policy::READ };
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let script = if self.script == "-" { call.stdin()? } else { &self.script };

@@ -14,6 +14,9 @@ pub struct Run {
     /// A line of the script
     #[arg(short = 'c', value_name = "LINE")]
     lines: Vec<String>,
+    /// The value of {{NAME}}, which stays one argument whatever is in it
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = |pair: &str| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("it has no ="))]
+    variables: Vec<(String, String)>,
 }
 
 impl Command for Run {
@@ -21,7 +24,7 @@ impl Command for Run {
     const POLICY: Policy = Policy { reads_stdin: true, ..Policy::READ };
 
     fn check(&self) -> Result<()> {
-        if self.lines.is_empty() { Ok(()) } else { script::parse(&self.lines.join("\n"), None).map(drop) }
+        if self.lines.is_empty() { Ok(()) } else { script::parse(&self.lines.join("\n"), &self.variables, None).map(drop) }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -30,7 +33,7 @@ impl Command for Run {
             Some(file) => call.read(&file)?,
             None => self.lines.join("\n"),
         };
-        let steps = script::parse(&text, call.timeout.map(|timeout| timeout.as_secs_f64()))?;
+        let steps = script::parse(&text, &self.variables, call.timeout.map(|timeout| timeout.as_secs_f64()))?;
         let (count, mut all, mut objects) = (steps.len(), Reply::default(), Vec::new());
         for (step, number) in steps.into_iter().zip(1..) {
             let (name, result) = match step.work {

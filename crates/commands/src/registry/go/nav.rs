@@ -10,7 +10,7 @@ pub struct Nav {
 
 impl Command for Nav {
     const EXAMPLE: &str = "nav example.com";
-    const POLICY: Policy = Policy { leaves: true, ..Policy::TELL };
+    const POLICY: Policy = Policy { leaves: true, ..Policy::GO };
 
     fn check(&self) -> Result<()> {
         parse_address(&self.url).map(drop)

@@ -1,7 +1,7 @@
 use crate::prelude::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::{fs, path::PathBuf};
-use tabwire_engine::Region;
+use tabwire_engine::{Picture, Region};
 
 /// Models refuse or shrink a picture with a longer side.
 const LONGEST_SIDE: u32 = 2000;
@@ -17,6 +17,9 @@ pub struct Screenshot {
     /// Only this element
     #[arg(long, value_name = "TARGET", conflicts_with = "full")]
     of: Option<Target>,
+    /// Draw each control's ref on it
+    #[arg(long)]
+    refs: bool,
 }
 
 impl Command for Screenshot {
@@ -28,14 +31,14 @@ impl Command for Screenshot {
         let path = match self.path {
             Some(path) => call.path(&path)?,
             None if call.format == crate::Format::Tool => {
-                let shot = call.page().await?.screenshot(&region, false, Some(LONGEST_SIDE)).await?;
+                let shot = call.page().await?.screenshot(&region, Picture { jpeg: false, refs: self.refs, longest_side: Some(LONGEST_SIDE) }).await?;
                 let left = (shot.left > 0).then(|| format!("[the last {} px are not shown; scroll there for a picture of them]\n", shot.left));
                 return Ok(Reply { images: shot.tiles, ..Reply::lines(left.unwrap_or_default()) });
             }
             None => call.engine.folders.made("screenshots")?.join(format!("{}.png", call.session()?.name)),
         };
         let jpeg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jpg") || ending.eq_ignore_ascii_case("jpeg"));
-        let shot = call.page().await?.screenshot(&region, jpeg, None).await?;
+        let shot = call.page().await?.screenshot(&region, Picture { jpeg, refs: self.refs, longest_side: None }).await?;
         let bytes = BASE64_STANDARD.decode(&shot.tiles[0]).ok().filter(|bytes| !bytes.is_empty());
         let bytes = bytes.ok_or_else(|| Error::new(Code::Limit, "Chrome could not draw so large a picture"))?;
         path.parent().into_iter().try_for_each(fs::create_dir_all).and_then(|()| fs::write(&path, bytes)).map_err(|error| Error::file("write", &path, &error))?;

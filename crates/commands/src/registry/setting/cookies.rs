@@ -27,6 +27,9 @@ pub struct Cookies {
     /// For set: hide it from scripts
     #[arg(long)]
     http_only: bool,
+    /// One page of many
+    #[arg(long, value_name = "N")]
+    page: Option<usize>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,7 +75,7 @@ impl Command for Cookies {
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 let cookies = chosen().await?;
-                Ok(call.listing(&counted(cookies.len(), "cookie"), cookies.iter().map(line).collect(), "name one, or give --domain").with(json!({"cookies": cookies})))
+                Ok(call.listing("cookie", cookies.iter().map(line).collect(), 0, self.page)?.with(json!({"cookies": cookies})))
             }
             Action::Clear => {
                 let cookies = chosen().await?;

@@ -28,7 +28,7 @@ enum Part {
 
 impl Command for Shaders {
     const EXAMPLE: &str = "shaders off --keep raf";
-    const POLICY: Policy = Policy::READ;
+    const POLICY: Policy = Policy { recorded: true, ..Policy::READ };
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let [webgl, raf, animations] = [Part::Webgl, Part::Raf, Part::Animations].map(|part| self.switch == Switch::Off && !self.keep.contains(&part));

@@ -15,6 +15,9 @@ pub struct Storage {
     /// The tab's session storage instead
     #[arg(long)]
     tab: bool,
+    /// One page of many
+    #[arg(long, value_name = "N")]
+    page: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -47,7 +50,7 @@ impl Command for Storage {
             (Action::List, Some(only)) => Reply::data(only.value.clone()).with(fields),
             (Action::List, None) => {
                 let lines = entries.iter().map(|entry| format!("[key {} ={}]\n", quoted(&entry.name, 200), quoted(&entry.value, 200)));
-                call.listing(&keys, lines.collect(), "name one").with(fields)
+                call.listing("key", lines.collect(), 0, self.page)?.with(fields)
             }
         })
     }

@@ -7,7 +7,7 @@ pub struct Cleanup {}
 
 impl Command for Cleanup {
     const EXAMPLE: &str = "cleanup";
-    const POLICY: Policy = Policy::ASIDE;
+    const POLICY: Policy = Policy { recorded: true, ..Policy::ASIDE };
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let session = call.session()?;

@@ -9,7 +9,7 @@ pub struct CloseTab {
 
 impl Command for CloseTab {
     const EXAMPLE: &str = "close-tab 2";
-    const POLICY: Policy = Policy::ASIDE;
+    const POLICY: Policy = Policy { recorded: true, ..Policy::ASIDE };
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let session = call.session()?;

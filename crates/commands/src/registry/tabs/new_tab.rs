@@ -10,7 +10,7 @@ pub struct NewTab {
 
 impl Command for NewTab {
     const EXAMPLE: &str = "new-tab example.com";
-    const POLICY: Policy = Policy::TELL;
+    const POLICY: Policy = Policy::GO;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (session, url) = (call.session()?, self.url.as_deref().map(parse_address).transpose()?);

@@ -9,7 +9,7 @@ pub struct SwitchTab {
 
 impl Command for SwitchTab {
     const EXAMPLE: &str = "switch-tab 1";
-    const POLICY: Policy = Policy::TELL;
+    const POLICY: Policy = Policy::GO;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         Ok(call.report(None, call.page().await?.switch_tab(self.index).await?).with(json!({"index": self.index})))

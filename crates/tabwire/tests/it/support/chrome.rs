@@ -12,7 +12,7 @@ pub struct Chrome {
 
 impl Chrome {
     pub fn new() -> Self {
-        let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+        let port = super::free_port().to_string();
         let owner = User::new();
         assert_eq!(owner.json(&["start", "--debug-port", &port])["port"].to_string(), port);
         let chrome = Self { owner, url: format!("http://127.0.0.1:{port}") };

@@ -1,8 +1,10 @@
 mod chrome;
+mod helper;
 mod site;
 mod user;
 
 pub use chrome::Chrome;
+pub use helper::{Helper, free_port};
 pub use site::{page, site};
 pub use user::{Reply, User, ref_of};
 

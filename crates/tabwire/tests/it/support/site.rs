@@ -66,6 +66,7 @@ async fn answer(request: Request) -> Response {
         "page" => PAGES.lock().unwrap().get(rest.parse::<usize>().unwrap()).map(|page| page.clone().into_bytes()),
         "say" | "favicon.ico" => Some(query.get("body").cloned().unwrap_or_default().into_bytes()),
         "cookies" => Some(format!("cookies: {cookies}").into_bytes()),
+        "headers" => Some(format!("{uri} {:?}", request.headers).into_bytes()),
         "agent" => Some(agent.into_bytes()),
         "repository" => std::fs::read(super::repository().join(&rest)).ok(),
         "bundles" => std::fs::read(format!("{}/bundles/{rest}", env!("CARGO_TARGET_TMPDIR"))).ok(),
@@ -80,7 +81,18 @@ async fn answer(request: Request) -> Response {
         .iter()
         .find(|(ending, _)| rest.ends_with(ending))
         .map_or("text/html", |kind| kind.1);
-    let mut response = Response::builder().status(status).header("content-type", format!("{kind}; charset=utf-8"));
+    let mut response = Response::builder()
+        .status(status)
+        .header("content-type", format!("{}; charset=utf-8", query.get("type").map_or(kind, String::as_str)));
+    // A site, or a proxy, that wants any credentials.
+    for (key, wanted, status, challenge) in [
+        ("login", "authorization", 401, "www-authenticate"),
+        ("proxy", "proxy-authorization", 407, "proxy-authenticate"),
+    ] {
+        if query.contains_key(key) && !request.headers.contains_key(wanted) {
+            response = response.status(status).header(challenge, "Basic realm=test");
+        }
+    }
     for (key, name, form) in [
         ("cookie", "set-cookie", "{}"),
         ("to", "location", "{}"),
