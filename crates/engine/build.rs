@@ -2,6 +2,10 @@
 
 use std::{collections::HashSet, env, fs, path::Path};
 
+/// Each look-up of a global goes through the window, which is slow, and a walk makes thousands.
+const GLOBALS: &str = "Element, Text, HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement, \
+    HTMLButtonElement, getComputedStyle";
+
 /// Appends a module after those that it imports, without its comments and module syntax.
 fn append(module: &str, seen: &mut HashSet<String>, script: &mut String) {
     if !seen.insert(module.to_owned()) {
@@ -31,7 +35,8 @@ fn main() {
     for (module, export) in [("agent.js", "agent"), ("shaders.js", "setShaders"), ("result.js", "finishResult")] {
         let mut script = String::new();
         append(module, &mut HashSet::new(), &mut script);
-        let expression = format!("(() => {{\n\"use strict\";\n{script}return {export};\n}})()");
+        let expression =
+            format!("(() => {{\n\"use strict\";\nconst {{ {GLOBALS} }} = globalThis;\n{script}return {export};\n}})()");
         fs::write(Path::new(&out).join(module), expression).expect("a writable build folder");
     }
 }

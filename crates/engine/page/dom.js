@@ -118,7 +118,7 @@ export function isShown(el) {
   return [...childrenOf(el)].some((child) => (child instanceof Element ? isShown(child) : hasArea(child)));
 }
 
-/** The picture that an image map's area lies on, if it is shown. @param {Element} area */
+/** The picture that an image map, or an area of one, lies on, if it is shown. @param {Element} area */
 export function imageOf(area) {
   const name = CSS.escape(`#${area.closest("map")?.name}`);
   return [...rootOf(area).querySelectorAll(`img[usemap="${name}"]`)].find(isShown);

@@ -23,6 +23,8 @@ export class Setting {
   place = 0;
   states = "";
   details = false;
+  /** Of the element itself; not handed down. */
+  inline = false;
 
   /** What is transparent out of view may be waiting to fade in. */
   isSeen() {

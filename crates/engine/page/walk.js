@@ -48,17 +48,16 @@ export function walk(options) {
   const setting = new Setting();
   setting.area = setting.outerArea = pageArea(viewport);
   setting.details = options.details;
-  if (document.documentElement) visit(document.documentElement, 1, setting);
+  const root = document.documentElement;
+  if (root) visit(root, root, root.localName, 1, setting);
   const modal = markBlocked(items, covers);
   const wire = items.encode();
   items = new Items();
   return { items: wire, version, modal };
 }
 
-/** @param {HTMLElement} node @param {number} depth @param {Setting} outer */
-function visit(node, depth, outer) {
-  const el = plain(node);
-  const tag = el.localName;
+/** @param {HTMLElement} node @param {HTMLElement} el the same, made `plain` @param {string} tag @param {number} depth @param {Setting} outer */
+function visit(node, el, tag, depth, outer) {
   if (SKIPPED.has(tag)) return;
   const style = getComputedStyle(node);
   const { display } = style;
@@ -72,6 +71,7 @@ function visit(node, depth, outer) {
   const given = attributed && !role ? el.getAttribute("role") : null;
   const opaque = OPAQUE.has(tag);
   const setting = outer.copy();
+  setting.inline = display === "inline";
   if (node === scope) setting.flags |= IN_SCOPE;
   if (attributed && !role) {
     if (el.inert) setting.flags |= BLOCKED;
@@ -133,7 +133,7 @@ function visit(node, depth, outer) {
   }
 
   const controlsBefore = controlCount;
-  if (descend) visitChildren(node, tag, style, depth, setting, height);
+  if (descend) visitChildren(node, el, tag, style, depth, setting, height);
   if (pinned.size && pinned.has(node) && !role) addClickable(node, tag, start, depth, setting);
   else if (candidate && isUsable(node, style, setting)) {
     const nested = controlCount > controlsBefore;
@@ -198,9 +198,8 @@ function placeWithin(el, kind, depth, setting) {
   for (let i = 0; i < label.length; i++) setting.place = (setting.place * 31 + label.charCodeAt(i)) & 0xfffff;
 }
 
-/** @param {HTMLElement} node @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting @param {number} height */
-function visitChildren(node, tag, style, depth, setting, height) {
-  const el = plain(node);
+/** @param {HTMLElement} node @param {HTMLElement} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting @param {number} height */
+function visitChildren(node, el, tag, style, depth, setting, height) {
   const shadow = el.shadowRoot ?? closedRoots.get(node);
   if (shadow) watchRoot(shadow);
   const assigned = tag === "slot" && node instanceof HTMLSlotElement ? node.assignedNodes() : null;
@@ -214,14 +213,20 @@ function visitChildren(node, tag, style, depth, setting, height) {
   if (!child && !setting.muted && el.title && el.offsetWidth > 1 && style.visibility === "visible") addFigure("img", squeeze(el.title), node, depth, setting);
   /** @type {boolean | undefined} */
   let legible;
-  for (let i = 1; child; child = assigned?.length ? assigned[i++] : plain(child).nextSibling) {
-    if (child instanceof Element) {
-      if (!folded || child.localName === "summary") visit(/** @type {HTMLElement} */ (child), depth + 1, setting);
+  for (let i = 1, isForm; child; child = assigned?.length ? assigned[i++] : (isForm ? plain(child) : child).nextSibling) {
+    // A form's `nodeType` may be one of its fields, and then is no number.
+    const type = child.nodeType;
+    isForm = false;
+    if (type === 1 || typeof type !== "number") {
+      const inner = /** @type {HTMLElement} */ (child);
+      const name = inner.localName;
+      isForm = name === "form" || typeof name !== "string";
+      if (!folded || name === "summary") visit(inner, isForm ? plain(inner) : inner, isForm ? "form" : name, depth + 1, setting);
       if (items.shared > depth) items.shared = depth;
-    } else if (child instanceof Text && !folded) {
-      const { data } = child;
+    } else if (type === 3 && !folded) {
+      const { data } = /** @type {Text} */ (child);
       const blank = !/\S/.test(data);
-      if (blank && !(data.includes("\n") && items.gap < LINE && items.heads.length)) items.separate(data ? SPACE : 0);
+      if (blank && !(data.includes("\n") && items.gap < LINE)) items.separate(data ? SPACE : 0);
       else if (blank) items.separate(keepsLines(style) && !setting.inCell ? LINE : SPACE);
       else if ((legible ??= isLegible(style, setting)) && (!setting.flat || hasArea(child))) addWords(items, data, child, node, style, depth, setting);
     }
@@ -270,6 +275,9 @@ function visitEmbedded(el, tag, style, depth, setting) {
 /** Whether a person could point at it. @param {HTMLElement} node @param {CSSStyleDeclaration} style @param {Setting} setting */
 function isUsable(node, style, setting) {
   if (setting.clipped || style.visibility !== "visible") return false;
+  // Measuring an inline element is slow, and one that begins with legible text has a size.
+  const { firstChild } = node;
+  if (setting.inline && !setting.flat && !setting.ghost && firstChild instanceof Text && style.fontSize !== "0px" && /\S/.test(firstChild.data)) return true;
   const { x, y, width, height } = plain(node).getBoundingClientRect();
   if (width <= 1 || height <= 1) return isShown(node) && hasArea(node);
   return setting.isSeen() || holds(node, elementAt(x + width / 2, y + height / 2));
@@ -343,8 +351,9 @@ function addHiddenFileInputs(node, depth, setting) {
 
 /** The links of an image map. @param {HTMLElement} map @param {number} depth @param {Setting} setting */
 function addAreas(map, depth, setting) {
+  if (!imageOf(map) || !setting.isSeen()) return;
   for (const area of /** @type {NodeListOf<HTMLElement>} */ (map.querySelectorAll("area[href]"))) {
-    if (imageOf(area) && setting.isSeen()) addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
+    addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
   }
 }
 
