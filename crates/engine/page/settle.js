@@ -11,7 +11,7 @@ const LONGEST_TRANSITION_MS = 1500;
 const FRAME_LIMIT_MS = 100;
 const ours = { timers: 0, frames: 0 };
 /** The page's counts when the action began. For a new document, that was before all of them. */
-const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: 0, focus: focused(), url: location.href, busy: 0 };
+const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: -1, focus: focused(), url: location.href, busy: 0 };
 
 /** @param {() => void} then @param {number} ms */
 export function later(then, ms) {
@@ -101,6 +101,9 @@ export async function settle({ quiet, debounce, limit, frames }) {
   watchRoot(document);
   changes.acting = true;
   const began = performance.now();
+  // A page that has just loaded set its timers by the end of its parsing, at the latest.
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (mark.settled < 0 && !changes.inputs ? performance.getEntriesByType("navigation") : []);
+  const since = load?.domContentLoadedEventEnd || began;
   const left = () => began + limit - performance.now();
   // A jump to a fragment may scroll smoothly, which begins only with a later frame.
   const glides = location.href !== mark.url && getComputedStyle(document.documentElement).scrollBehavior === "smooth";
@@ -123,7 +126,7 @@ export async function settle({ quiet, debounce, limit, frames }) {
       await nextFrame();
       calm = 0;
     } else if (++calm === 2 && pageTimers() > mark.timers) {
-      const until = Math.max(Math.max(began, changes.at) + quiet, changes.grewAt > began ? 0 : began + debounce);
+      const until = Math.max(Math.max(since, changes.at) + quiet, changes.grewAt > began ? 0 : began + debounce);
       await nextChange(saysWorking() ? left() : Math.min(until - performance.now(), left()));
     }
     if (changes.count !== before) idleFrames = calm = 0;

@@ -133,10 +133,13 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
         }
         Event::NavigationRequested(asked) if asked.disposition.starts_with("new") => expect_tab(session, asked.url),
         Event::WindowOpened(window) => expect_tab(session, window.url),
-        Event::NavigationRequested(asked) if asked.frame_id == tab.id && asked.disposition == "currentTab" => {
-            if tab.phase.borrow().destination().is_none() && !asked.url.starts_with("javascript:") {
-                tab.phase.replace(Phase::Requested(Instant::now()));
-            }
+        Event::NavigationRequested(asked)
+            if asked.frame_id == tab.id
+                && asked.disposition == "currentTab"
+                && !asked.url.starts_with("javascript:") =>
+        {
+            tab.phase
+                .replace_with(|phase| phase.destination().map_or(Phase::Requested(Instant::now()), Phase::Started));
         }
         Event::NavigationStarted(started) if started.frame_id == tab.id => {
             tab.watch_errors_for(&started.url);
@@ -161,9 +164,8 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
         }
         Event::DialogOpened(dialog) => on_dialog(session, tab, dialog),
         Event::DialogClosed(closed) => {
-            if tab.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && !closed.result {
-                tab.phase.take();
-            }
+            let stays = tab.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && !closed.result;
+            tab.phase.replace_with(|phase| if stays { Phase::Idle } else { phase.clone() });
         }
         Event::FileChooserOpened(chooser) => drop(tab.chooser.replace(Some(chooser))),
         Event::DragIntercepted(drag) => drop(tab.dragged.replace(Some(drag.data))),

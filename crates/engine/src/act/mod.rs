@@ -245,10 +245,10 @@ impl Action<'_> {
                     return Err(Error::new(Code::NotVisible, "is not visible"));
                 }
             }
-            Target::Named { .. } if changed => {
-                if page.matches(target).await?.shown.iter().all(|found| found.key() != element.key()) {
-                    return Ok(None);
-                }
+            Target::Named { .. }
+                if changed && page.matches(target).await?.shown.iter().all(|found| found.key() != element.key()) =>
+            {
+                return Ok(None);
             }
             _ => {}
         }

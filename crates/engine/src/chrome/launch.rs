@@ -39,9 +39,10 @@ const FLAGS: &[&str] = &[
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--enable-aggressive-domstorage-flushing",
+    // The first six cost memory. The last two cost time: a frame after each input, and a new frame host for each page.
     "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,\
      SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,\
-     NetworkTimeServiceQuerying,Prerender2,PaintHolding,DeferRendererTasksAfterInput",
+     NetworkTimeServiceQuerying,Prerender2,PaintHolding,DeferRendererTasksAfterInput,RenderDocument",
 ];
 /// A profile of tabwire's own depends on no keyring, so it opens the same from any shell.
 const OWN_PROFILE_FLAGS: &[&str] = &[
@@ -96,7 +97,6 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
     command.args(options.profile_directory.iter().map(|name| format!("--profile-directory={name}")));
     command.args(options.debug_port.map(|port| format!("--remote-debugging-port={port}")));
     command.args((options.no_sandbox == Some(true)).then_some("--no-sandbox"));
-    command.args(std::env::var("TABWIRE_TUNE").unwrap_or_default().split_whitespace());
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     let (mut child, reader, writer) = platform::spawn_with_pipe(command)
         .map_err(|error| Error::new(Code::NoBrowser, format!("cannot run {}: {error}", executable.display())))?;
