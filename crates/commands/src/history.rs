@@ -33,9 +33,18 @@ fn quote(word: &str) -> String {
     }
 }
 
+/// An address without the user and the password in it.
+pub fn without_login(address: &str) -> String {
+    let Some(mut url) = url::Url::parse(address).ok().filter(|url| url.password().is_some()) else {
+        return address.into();
+    };
+    let _ = url.set_password(None).and(url.set_username(""));
+    url.into()
+}
+
 impl Draft {
     /// Made before the command runs, while its refs still mean what the caller saw.
-    pub fn new(spec: &Spec, matches: &ArgMatches, session: &Session) -> Self {
+    pub fn new(spec: &Spec, matches: &ArgMatches, session: &Session, stdin: Option<&str>) -> Self {
         let mut draft = Self { name: spec.name, options: Vec::new(), values: Vec::new() };
         let parser = spec.parser();
         for argument in parser
@@ -49,12 +58,13 @@ impl Draft {
                 .flatten()
                 .zip(names.chain(std::iter::repeat("")))
             {
-                let raw = raw.to_string_lossy();
+                let raw = stdin.filter(|_| raw == "-").map_or(raw.to_string_lossy(), Into::into);
                 let text = match (Target::from(raw.to_string()), CREDENTIALS.iter().find(|(own, _)| *own == name)) {
-                    (_, Some((_, variable))) => format!("{{{{{variable}}}}}"),
+                    (_, Some((_, variable))) => session.history.borrow_mut().variable_for(variable, &raw),
                     (Target::Ref(number), _) if TARGETS.contains(&name) => {
                         session.name_ref(number).map_or(raw.into(), |target| target.to_string()).replace("{{", "{{{{")
                     }
+                    _ if name == "URL" => without_login(&raw).replace("{{", "{{{{"),
                     _ => raw.replace("{{", "{{{{"),
                 };
                 match argument.get_long() {
@@ -70,7 +80,7 @@ impl Draft {
     }
 
     /// `fields` are the reply's: a field that holds a password has a null value there.
-    /// `variable` names the variable that stands for a password.
+    /// `variable` gives the variable that stands for a password.
     pub fn finish(self, fields: &Map<String, Value>, mut variable: impl FnMut(&str) -> String) -> String {
         let held = fields
             .get("values")
@@ -83,11 +93,7 @@ impl Draft {
         let values = self.values.into_iter().map(|Word { text, is_input }| {
             let is_password = is_input
                 && held.as_ref().zip(inputs.next()).is_some_and(|(held, at)| held.get(at).is_none_or(Value::is_null));
-            quote(&if is_password && !text.starts_with("secret:") && !text.is_empty() {
-                format!("{{{{{}}}}}", variable(&text))
-            } else {
-                text
-            })
+            quote(&if is_password && !text.starts_with("secret:") && !text.is_empty() { variable(&text) } else { text })
         });
         match needs_end {
             true => words.extend(self.options.into_iter().chain(["--".into()]).chain(values)),

@@ -152,16 +152,21 @@ impl Invocation {
             Limits { deadline: Instant::now() + self.time_limit(), patience: self.timeout.unwrap_or(PATIENCE), budget };
         let call = Call { limits, timeout: self.timeout, leaves: self.policy.leaves, ..outer.clone() };
         let session = call.session()?;
-        // A script that came on standard input is not among the arguments.
-        let draft = (self.policy.recorded && call.caller.stdin.as_ref().is_none_or(|_| !self.policy.reads_stdin))
-            .then(|| Draft::new(self.spec, &self.matches, &session));
+        let draft = self.policy.recorded.then(|| {
+            Draft::new(
+                self.spec,
+                &self.matches,
+                &session,
+                call.caller.stdin.as_deref().filter(|_| self.policy.reads_stdin),
+            )
+        });
         let mut result = (self.runner)(&call).await;
         let mut command = self.spec.name.to_owned();
         if let Ok(reply) = &mut result {
             reply.notices.extend(session.take_notices(self.policy.tells));
             if let Some(draft) = draft {
                 let mut history = session.history.borrow_mut();
-                command = draft.finish(&reply.fields, |password| history.variable_for(password));
+                command = draft.finish(&reply.fields, |password| history.variable_for("PASSWORD", password));
                 history.push(command.clone());
             }
         }

@@ -5,6 +5,8 @@ use regex_lite::Regex;
 use std::sync::LazyLock;
 use tabwire_engine::{Code, Error, Result};
 
+/// How much text may be read again in search of closing quotes.
+const MOST_RESCANNED: usize = 8 << 20;
 const MOST_STEPS: usize = 10_000;
 
 pub struct Step {
@@ -60,7 +62,7 @@ fn substitute(word: &str, variables: &[(String, String)]) -> Result<String> {
 pub fn parse(script: &str, variables: &[(String, String)], timeout: Option<f64>) -> Result<Vec<Step>> {
     let script = script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut lines = script.split(['\n', '\r']).zip(1..);
-    let mut steps = Vec::new();
+    let (mut steps, mut rescanned) = (Vec::new(), 0);
     while let Some((text, line)) = lines.next() {
         if text.trim().is_empty() || text.trim_start().starts_with('#') {
             continue;
@@ -70,15 +72,22 @@ pub fn parse(script: &str, variables: &[(String, String)], timeout: Option<f64>)
         // A quoted argument may go on over several lines.
         let mut text = text.to_owned();
         let words = loop {
-            match (words(&text), text.len() < 1 << 16) {
-                (Some(words), _) => break words,
-                (None, true) if let Some((more, _)) = lines.next() => text.extend(["\n", more]),
-                _ => {
-                    return Err(at_line(
-                        Error::new(Code::Usage, "a quote is not closed")
-                            .hint("put text with ' in \"…\", and text with \" in '…'"),
-                    ));
+            if let Some(words) = words(&text) {
+                break words;
+            }
+            let open = text.len();
+            for (more, _) in lines.by_ref() {
+                text.extend(["\n", more]);
+                if more.split_whitespace().any(|word| word.ends_with(['\'', '"'])) {
+                    break;
                 }
+            }
+            rescanned += text.len();
+            if text.len() == open || rescanned > MOST_RESCANNED {
+                return Err(at_line(
+                    Error::new(Code::Usage, "a quote is not closed")
+                        .hint("put text with ' in \"…\", and text with \" in '…'"),
+                ));
             }
         };
         steps.push(Step { line, work: work(words, variables, timeout).map_err(at_line)? });

@@ -7,13 +7,13 @@ import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
 import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
-import { readableHtml, tableRows } from "./reading.js";
+import { markup, readableHtml, tableRows } from "./reading.js";
 import { checkedState, controlRole, isDisabled, passwordFields } from "./roles.js";
 import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
 import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
 import { walk } from "./walk.js";
-import { takeMissedAlerts, version, watchEvents, watchRoot } from "./watch.js";
+import { takeMissedAlerts, version, walkedVersion, watchEvents, watchRoot } from "./watch.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -57,23 +57,28 @@ const operations = {
     const landing = disarmGuard();
     if (landing?.cover) return { landing };
     const field = focused();
-    if (field && idOf(field) === options.commit) commitField(field);
-    return { landing, ...(await settle(options)) };
+    const commits = !!field && idOf(field) === options.commit;
+    if (commits) commitField(field);
+    return { landing, ...(await settle(options)), field: commits && field.isConnected ? readField(field) : null };
   },
 
   /**
    * Readies an element for an action, and marks the action's beginning.
-   * @param {number} id
-   * @param {Parameters<typeof aim>[1] & {subject: string, guard: boolean, pointed: boolean}} needs
+   * @param {number | string} which its id, or a selector; null comes back unless that has one visible match
+   * @param {Parameters<typeof aim>[1] & {subject: string, guard: boolean, pointed: boolean, enter: boolean}} needs
    */
-  async prepare(id, needs) {
-    const el = SUBJECTS[needs.subject](byId(id));
+  async prepare(which, needs) {
+    const ids = typeof which === "string" ? bySelector(which).shown : [which];
+    if (ids.length !== 1) return null;
+    const el = SUBJECTS[needs.subject](byId(ids[0]));
     const unseen = needs.subject === "file" ? fileInputOf(el) : needs.subject === "list" && el instanceof HTMLSelectElement && !isShown(el) && el.nextElementSibling?.querySelector("[role=combobox]");
     if (unseen && isDisabled(el)) throw new Refusal("disabled", "is disabled");
     const point = unseen || !needs.pointed ? null : await aim(el, needs);
     if (needs.guard && point) armGuard(el);
     beginAction();
-    return { ...identify(el), point };
+    const identity = identify(el);
+    const isCertain = window === top && (typeof which === "string" || identity.version === walkedVersion);
+    return { ...identity, target: ids[0], point, entered: needs.enter && isCertain ? enterField(el, false) : null };
   },
 
   /** @param {number} id */
@@ -170,7 +175,7 @@ const operations = {
   },
 
   /** @param {number | null} id */
-  html: (id) => (id ? plain(byId(id)).outerHTML : `${document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : ""}${document.documentElement.outerHTML}`),
+  html: (id) => (id ? markup(byId(id)) : `${document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : ""}${markup(document.documentElement)}`),
   /** @param {number | null} id */
   text(id) {
     const el = plain(id ? byId(id) : (document.body ?? document.documentElement));

@@ -1,7 +1,7 @@
 // Prepares fields and editors for input, and reads back what they hold.
 import { isInputProxy } from "./controls.js";
 import { Refusal, closest, focused, holds, isShown, plain, rectOf, shadowOf } from "./dom.js";
-import { checkedState, controlRole, editorText, isSecret, isToggle } from "./roles.js";
+import { checkedState, controlRole, editorText, isSecret, isToggle, passwordFields } from "./roles.js";
 
 const CODE_EDITORS = ".cm-editor,.CodeMirror,.monaco-editor,.ace_editor";
 const EDITABLE = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false]),.native-edit-context";
@@ -41,7 +41,7 @@ function kindOf(el) {
 /** @param {HTMLElement} el */
 export function readField(el) {
   const value = hasValue(el) || el instanceof HTMLSelectElement ? el.value : editorText(el);
-  return { value, secret: el instanceof HTMLInputElement && isSecret(el) };
+  return { value, secret: el instanceof HTMLInputElement ? isSecret(el) : passwordFields.has(el) };
 }
 
 /** Focuses a field and selects its content, or puts the caret at its end. @param {HTMLElement} el @param {boolean} append */

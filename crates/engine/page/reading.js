@@ -1,6 +1,6 @@
 // The page as a document to read: its main content as plain HTML, and a table as rows.
 import { Refusal, childrenOf, closest, isShown, plain, squeeze } from "./dom.js";
-import { checkedState, controlRole, isToggle, valueOf } from "./roles.js";
+import { checkedState, controlRole, isSecret, isToggle, valueOf } from "./roles.js";
 
 const KEPT = /^(h[1-6]|p|ul|ol|li|a|img|pre|code|blockquote|table|thead|tbody|tr|th|td|caption|b|strong|i|em|br|hr)$/;
 const FURNITURE = "nav,aside,footer,dialog,[role=navigation],[role=banner],[role=contentinfo],[role=complementary],[role=search]";
@@ -42,6 +42,12 @@ function simplify(node, root, whole) {
 export function readableHtml(part) {
   const root = part ?? mainContent();
   return simplify(root, root, !!part);
+}
+
+/** Its HTML, without the passwords that some frameworks copy into an attribute. @param {Element} el */
+export function markup(el) {
+  const fields = [el, ...plain(el).querySelectorAll("input[value]")].filter((field) => field instanceof HTMLInputElement && isSecret(field));
+  return fields.reduce((html, { outerHTML }) => html.replaceAll(outerHTML, () => outerHTML.replace(/ value="[^"]*"/, "")), plain(el).outerHTML);
 }
 
 /** @param {HTMLElement} cell */

@@ -1,28 +1,29 @@
 // Walks the flat tree once, in reading order, and lists what a person could see or use.
-import { aboveListener, describeControl, isInputProxy, listening, repeats } from "./controls.js";
-import { markBlocked } from "./cover.js";
-import { byId, closedRoots, elementAt, hasArea, holds, idOf, imageOf, isShown, plain, squeeze } from "./dom.js";
-import { CELL, CONTROL, DEPTH_SHIFT, FRAME, GAP, HEADING_SHIFT, FIGURE, IN_SCOPE, IN_VIEW, PINNED, Items, KIND, LINE, SPACE, TEXT, TICKING, BLOCKED } from "./items.js";
-import { generatedWords, mayHaveWords } from "./generated.js";
-import { givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
-import { ANY_CONTROL, isToggle, roleOf } from "./roles.js";
 import { Area, NOWHERE, innerArea, pageArea, paneState } from "./areas.js";
+import { listening, repeats } from "./controls.js";
+import { markBlocked } from "./cover.js";
+import { byId, closedRoots, hasArea, plain, squeeze } from "./dom.js";
+import { mayHaveWords } from "./generated.js";
+import { BLOCKED, CELL, HEADING_SHIFT, IN_SCOPE, IN_VIEW, LINE, PINNED, SPACE } from "./items.js";
+import {
+  addAreas, addBlankCells, addClickable, addControl, addFigure, addGenerated, addHiddenFileInputs, controlCount, delegates,
+  endListing, isUsable, items, startListing, visitControl, visitEmbedded, visitLabel, wrapsOneControl,
+} from "./listing.js";
+import { givenName } from "./names.js";
+import { roleOf } from "./roles.js";
 import { Setting } from "./setting.js";
+import { suspect } from "./shadows.js";
 import { blanksBefore, forgetTables } from "./tables.js";
 import { addWords, isLegible, keepsLines, listNumber } from "./text.js";
-import { suspect } from "./shadows.js";
-import { isTicking, startWalk, watchRoot } from "./watch.js";
+import { startWalk, watchRoot } from "./watch.js";
 
 const SKIPPED = new Set("script style area head template noscript defs symbol title desc metadata clipPath mask".split(" "));
 const OPAQUE = new Set("input select textarea video audio img progress meter iframe frame object embed".split(" "));
 const HEADINGS = new Map([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, level]));
 const ROWS = new Set("li tr article dialog row listitem alertdialog".split(" "));
-const LISTS = /^(html|body|main|ul|ol|table|tbody|form|nav|label)$/;
 const TALL_CELL = 200;
 
-let items = new Items();
 let viewport = NOWHERE;
-let controlCount = 0;
 /** @type {Element | null} */
 let scope = null;
 /** Elements that get a ref whatever they are. @type {Set<Element>} */
@@ -31,29 +32,24 @@ let pinned = new Set();
 let covers = [];
 /** @type {WeakMap<Element, number>} */
 let listCounts = new WeakMap();
-/** @type {HTMLInputElement[]} */
-let fileInputs = [];
 
 /** @param {{scope: number | null, pinned: number[], details: boolean}} options */
 export function walk(options) {
   const version = startWalk();
-  items = new Items();
+  startListing();
   viewport = new Area(0, 0, innerWidth, innerHeight);
   scope = options.scope ? byId(options.scope) : null;
   pinned = new Set(options.pinned.map(byId));
   covers = [];
   listCounts = new WeakMap();
   forgetTables();
-  fileInputs = [.../** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[type=file]"))];
   const setting = new Setting();
   setting.area = setting.outerArea = pageArea(viewport);
   setting.details = options.details;
   const root = document.documentElement;
   if (root) visit(root, root, root.localName, 1, setting);
   const modal = markBlocked(items, covers);
-  const wire = items.encode();
-  items = new Items();
-  return { items: wire, version, modal };
+  return { items: endListing(), version, modal };
 }
 
 /** @param {HTMLElement} node @param {HTMLElement} el the same, made `plain` @param {string} tag @param {number} depth @param {Setting} outer */
@@ -232,169 +228,4 @@ function visitChildren(node, el, tag, style, depth, setting, height) {
     }
   }
   if (generates) addGenerated(node, "::after", style, depth, setting);
-}
-
-/** @param {HTMLElement} node @param {string} which @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
-function addGenerated(node, which, style, depth, setting) {
-  const words = generatedWords(node, which);
-  if (words && isLegible(style, setting)) addWords(items, ` ${words} `, null, node, style, depth, setting);
-}
-
-/** Something that is neither text nor a control. @param {string} kind @param {string} name @param {Element} el @param {number} depth @param {Setting} setting */
-function addFigure(kind, name, el, depth, setting) {
-  if (setting.isSeen()) items.add(setting.flags | FIGURE, `${name}\t${kind}`, el, depth);
-}
-
-/** @param {number} count @param {Element} cell @param {number} depth @param {Setting} setting */
-function addBlankCells(count, cell, depth, setting) {
-  for (let left = setting.inCell && !setting.clipped ? Math.min(count, 50) : 0; left > 0; left--) {
-    items.separate(CELL);
-    items.add(setting.flags, "", cell, depth);
-  }
-}
-
-/** Frames, pictures and gauges. @param {HTMLElement} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting */
-function visitEmbedded(el, tag, style, depth, setting) {
-  if (!setting.isSeen() || setting.flat || style.visibility !== "visible") return;
-  if (tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed") {
-    items.separate(LINE);
-    items.add(setting.flags | FRAME, `${givenName(el) || hintedName(el)}\t${idOf(el)}`, el, depth);
-    items.separate(LINE);
-    controlCount++;
-  } else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) {
-    addFigure("progress", `${givenName(el)} ${el.value} of ${el.max}`.trim(), el, depth, setting);
-  } else if (el.role === "progressbar" || el.role === "meter") {
-    const amount = el.ariaValueText ?? (el.ariaValueNow ? `${el.ariaValueNow} of ${el.ariaValueMax ?? 100}` : "");
-    addFigure("progress", squeeze(`${givenName(el)} ${amount}`), el, depth, setting);
-  } else if (!setting.muted) {
-    const name = givenName(el) || (tag === "svg" ? squeeze(el.querySelector(":scope>title")?.textContent ?? "") : "");
-    if (name) addFigure("img", name, el, depth, setting);
-  }
-}
-
-/** Whether a person could point at it. @param {HTMLElement} node @param {CSSStyleDeclaration} style @param {Setting} setting */
-function isUsable(node, style, setting) {
-  if (setting.clipped || style.visibility !== "visible") return false;
-  // Measuring an inline element is slow, and one that begins with legible text has a size.
-  const { firstChild } = node;
-  if (setting.inline && !setting.flat && !setting.ghost && firstChild instanceof Text && style.fontSize !== "0px" && /\S/.test(firstChild.data)) return true;
-  const { x, y, width, height } = plain(node).getBoundingClientRect();
-  if (width <= 1 || height <= 1) return isShown(node) && hasArea(node);
-  return setting.isSeen() || holds(node, elementAt(x + width / 2, y + height / 2));
-}
-
-/**
- * A label speaks through its control's name, and stands in for a checkbox that is hidden.
- * @param {HTMLLabelElement} label @param {number} depth @param {Setting} setting
- */
-function visitLabel(label, depth, setting) {
-  const { control } = label;
-  if (!control) return "";
-  const standsIn = isToggle(control) && (labelsOf(control).find(isShown) ?? null) === label;
-  if (standsIn && setting.isSeen() && !isDrawn(control)) {
-    addControl(control, roleOf(control, "input"), givenName(control) || naturalName(control, "") || iconClue(label), depth, setting, "");
-  }
-  setting.muted ||= (standsIn || control.checkVisibility({ visibilityProperty: true })) && !givenName(control);
-  setting.inControl = true;
-  return "label";
-}
-
-/** @param {HTMLElement} el */
-function isDrawn(el) {
-  const { width, height, right } = el.getBoundingClientRect();
-  const style = getComputedStyle(el);
-  const cut = style.clip !== "auto" || style.clipPath !== "none";
-  return width > 1 && height > 1 && right + scrollX > 0 && !cut && style.opacity !== "0" && style.visibility === "visible";
-}
-
-/**
- * Lists a control. Returns whether what it holds has more to show.
- * @param {HTMLElement} node @param {string} role @param {CSSStyleDeclaration} style @param {number} depth @param {Setting} setting
- */
-function visitControl(node, role, style, depth, setting) {
-  const el = plain(node);
-  if (role !== "link" && isToggle(node) && !isDrawn(node) && labelsOf(node).some(isShown)) return false;
-  const typed = role === "textbox" || role === "combobox" || role === "searchbox";
-  const usable = role === "file" || isUsable(node, style, setting) || (typed && style.visibility === "visible" && isInputProxy(node));
-  if (!usable) return true;
-  const given = givenName(node);
-  const natural = given ? "" : naturalName(node, role);
-  const nameless = !given && !natural;
-  const clued = nameless && !typed && !(node instanceof HTMLInputElement && role !== "button") && role !== "listbox";
-  addControl(node, role, given || natural || hintedName(node) || (clued ? iconClue(node) : ""), depth, setting, "");
-  const nests = !!el.firstElementChild && (aboveListener.has(node) || !!el.querySelector(ANY_CONTROL));
-  if (typed && (el.isContentEditable || !nests)) return false;
-  setting.inControl = role !== "listbox";
-  setting.muted = !!natural || (!!given && given.toLowerCase().includes(squeeze(el.textContent ?? "").toLowerCase()));
-  if (role === "treeitem") setting.row = depth;
-  return nests || !setting.muted || role === "listbox" || !!el.shadowRoot;
-}
-
-/** @param {HTMLElement} node @param {string} role @param {string} name @param {number} depth @param {Setting} setting @param {string} state */
-function addControl(node, role, name, depth, setting, state) {
-  setting.states = state;
-  const flags = isTicking(node) ? setting.flags | TICKING : setting.flags;
-  if (role === "pane") items.separate(LINE);
-  items.add(flags | CONTROL, describeControl(node, role, name, setting), node, depth);
-  setting.states = "";
-  if (role !== "pane") controlCount++;
-}
-
-/** @param {HTMLElement} node @param {number} depth @param {Setting} setting */
-function addHiddenFileInputs(node, depth, setting) {
-  const hidden = node instanceof HTMLInputElement && node.type === "file" ? [node] : fileInputs.filter((input) => plain(node).contains(input));
-  for (const input of hidden) {
-    if (input !== node && plain(node).textContent?.trim() && !labelsOf(input).some(isShown)) continue;
-    addControl(input, "file", givenName(input) || naturalName(input, "file") || hintedName(input) || input.name, depth, setting, " hidden");
-  }
-}
-
-/** The links of an image map. @param {HTMLElement} map @param {number} depth @param {Setting} setting */
-function addAreas(map, depth, setting) {
-  if (!imageOf(map) || !setting.isSeen()) return;
-  for (const area of /** @type {NodeListOf<HTMLElement>} */ (map.querySelectorAll("area[href]"))) {
-    addControl(area, "link", givenName(area) || hintedName(area) || iconClue(area), depth, setting, "");
-  }
-}
-
-/** @param {number} start */
-const wrapsOneControl = (start) => items.heads.length === start + 1 && (items.heads[start] & KIND) === CONTROL;
-
-/**
- * Whether its listener is there for what it holds, and not for itself.
- * @param {HTMLElement} el @param {string} tag @param {number} start @param {boolean} nested
- */
-function delegates(el, tag, start, nested) {
-  if (tag === "canvas") return false;
-  if (LISTS.test(tag) || wrapsOneControl(start)) return true;
-  const peer = [el.nextElementSibling, el.previousElementSibling].some((other) => other?.localName === tag && listening.has(other));
-  if (peer || el.draggable) return items.heads.length - start > 40;
-  const first = el.firstElementChild;
-  const list = !!first && (/^(ul|ol|table)$/.test(first.localName) || (el.childElementCount > 2 && repeats(plain(first))));
-  return nested || list || items.heads.length - start > 4 || el.offsetHeight * el.offsetWidth > (viewport.right * viewport.bottom) / 2;
-}
-
-/**
- * Turns what was listed from `start` into a control, named by its first words.
- * @param {HTMLElement} node @param {string} tag @param {number} start @param {number} depth @param {Setting} setting
- */
-function addClickable(node, tag, start, depth, setting) {
-  const { heads, bodies } = items;
-  const given = givenName(node);
-  let end = start;
-  /** @param {number} at */
-  const isWords = (at) => at < heads.length && [TEXT, FIGURE].includes(heads[at] & KIND) && (at === start || (heads[at] & GAP) <= SPACE);
-  while (isWords(end)) end++;
-  const words = squeeze(bodies.slice(start, end).map((body) => body.split("\t")[0].replaceAll("\r", "")).join(" "));
-  const role = tag === "canvas" ? tag : plain(node).getAttribute("draggable") === "true" ? "draggable" : "clickable";
-  const name = given || words || hintedName(node) || (heads.length > start ? "" : iconClue(node));
-  const body = describeControl(node, role, name, setting);
-  if (heads.length === start) items.add(setting.flags | CONTROL, body, node, depth);
-  else {
-    const head = (heads[start] & ~KIND) | CONTROL;
-    if (name.includes(words) && end > start) items.remove(start, end - start);
-    else heads[start] = (heads[start] & ((1 << DEPTH_SHIFT) - 1) & ~GAP) | SPACE | (depth << DEPTH_SHIFT);
-    items.insert(start, head, body, node);
-  }
-  controlCount++;
 }

@@ -6,8 +6,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, time::timeout};
 
+const OPEN_LIMIT: Duration = Duration::from_secs(15);
 const MOST_SESSIONS: usize = 64;
 /// How often cookies are copied. A crash can lose no cookie that is much older.
 const COOKIE_PERIOD: Duration = Duration::from_millis(500);
@@ -65,7 +66,7 @@ impl Engine {
     /// The session of this name, made if need be, in a browser that is started if need be.
     /// `kind` and `asked` may not contradict what is already running.
     pub async fn session(self: &Rc<Self>, name: &str, kind: &Kind, asked: &Options) -> Result<Rc<Session>> {
-        let after_kill = self.running().is_none() && self.options_file().exists();
+        let after_kill = self.running().is_none() && self.folders.running_options().exists();
         let launched = self.ensure_browser(asked).await?;
         if let Some(session) = self.find_session(name) {
             if kind.logins.is_some_and(|logins| logins != session.logins) {
@@ -92,10 +93,6 @@ impl Engine {
     /// The session's active tab. One that crashed is brought back, with its page unless the caller is `leaving` it.
     pub async fn page(&self, session: &Rc<Session>, limits: Limits, leaving: bool) -> Result<Page> {
         let browser = self.browser()?;
-        let frozen = |_| {
-            Error::new(Code::Timeout, "timed out: Chrome is not responding")
-                .hint("`stop --all` ends it, and keeps the logins")
-        };
         let tab = tokio::time::timeout_at(limits.deadline, session.active_tab(&browser)).await.map_err(frozen)??;
         let page = Page { browser, session: session.clone(), tab, limits };
         page.revive(leaving).await?;
@@ -104,12 +101,7 @@ impl Engine {
 
     /// Sees to it that the session has its tabs, without waiting on any page.
     pub async fn open_tabs(&self, session: &Rc<Session>) -> Result<()> {
-        session.active_tab(&self.browser()?).await.map(drop)
-    }
-
-    /// The options of the running browser. It is left behind only by a daemon that was killed.
-    fn options_file(&self) -> std::path::PathBuf {
-        self.folders.root.join("running.json")
+        timeout(OPEN_LIMIT, session.active_tab(&self.browser()?)).await.map_err(frozen)?.map(drop)
     }
 
     fn browser(&self) -> Result<Rc<Browser>> {
@@ -139,7 +131,7 @@ impl Engine {
             before.close().await;
             options = before.options.clone();
         } else if let Some(killed) =
-            std::fs::read(self.options_file()).ok().and_then(|json| serde_json::from_slice(&json).ok())
+            std::fs::read(self.folders.running_options()).ok().and_then(|json| serde_json::from_slice(&json).ok())
         {
             options.inherit(killed);
         }
@@ -147,7 +139,10 @@ impl Engine {
             options.no_sandbox = Some(true);
         }
         let browser = Browser::start(options, &self.folders, before.and_then(|before| before.jar.clone())).await?;
-        let _ = Folders::write_private(&self.options_file(), serde_json::json!(browser.options).to_string().as_bytes());
+        let _ = Folders::write_private(
+            &self.folders.running_options(),
+            serde_json::json!(browser.options).to_string().as_bytes(),
+        );
         tokio::task::spawn_local(copy_cookies(Rc::downgrade(self), browser.clone()));
         self.browser.replace(Some(browser));
         Ok(true)
@@ -164,9 +159,19 @@ impl Engine {
         }
         if let Some(browser) = browser.filter(|_| last) {
             browser.close().await;
-            let _ = std::fs::remove_file(self.options_file());
+        }
+        if last {
+            let _ = std::fs::remove_file(self.folders.running_options());
         }
         session.is_some()
+    }
+
+    /// Ends whatever runs. Where nothing does, what a killed daemon left stays for the next to carry on from.
+    pub async fn leave(&self) {
+        drop(self.changing.lock().await);
+        if self.running().is_some() {
+            self.end_all().await;
+        }
     }
 
     /// Returns whether there were any.
@@ -179,6 +184,10 @@ impl Engine {
         self.end_session("").await;
         !sessions.is_empty()
     }
+}
+
+fn frozen(_: tokio::time::error::Elapsed) -> Error {
+    Error::new(Code::Timeout, "timed out: Chrome is not responding").hint("`stop --all` ends it, and keeps the logins")
 }
 
 async fn copy_cookies(engine: Weak<Engine>, browser: Rc<Browser>) {

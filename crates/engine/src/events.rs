@@ -1,9 +1,9 @@
 //! Applies the browser's events to the tabs and sessions that they concern.
 
 use crate::chrome::Browser;
-use crate::session::{Notice, Session};
 use crate::tab::{Dialog, Phase, Tab};
 use crate::view::escape::{clipped, inner, quoted};
+use crate::{Notice, Session};
 use std::rc::{Rc, Weak};
 use tabwire_cdp::calls::{CloseTarget, FulfillRequest, HandleDialog};
 use tabwire_cdp::events::{Attached, DialogOpened, Event, FrameNavigated};

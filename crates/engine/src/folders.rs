@@ -46,6 +46,11 @@ impl Folders {
         }
     }
 
+    /// The options of the running browser. Only a daemon that was killed leaves it behind.
+    pub fn running_options(&self) -> PathBuf {
+        self.root.join("running.json")
+    }
+
     pub fn log(&self) -> PathBuf {
         self.root.join("daemon.log")
     }

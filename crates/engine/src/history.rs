@@ -2,7 +2,7 @@
 
 use crate::view::{fold, row_text};
 use crate::{Session, Target};
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 
 const MOST_LINES: usize = 1000;
@@ -13,8 +13,8 @@ pub struct History {
     pub lines: VecDeque<String>,
     /// How many earlier lines are no longer kept.
     pub dropped: usize,
-    /// Hashes of the passwords so far, so that each keeps its variable.
-    passwords: (RandomState, Vec<u64>),
+    /// Hashes of the credentials so far, by kind, so that each keeps its variable.
+    credentials: (RandomState, HashMap<&'static str, Vec<u64>>),
 }
 
 impl History {
@@ -30,14 +30,14 @@ impl History {
         }
     }
 
-    /// `PASSWORD`, then `PASSWORD_2` for a different one.
-    pub fn variable_for(&mut self, password: &str) -> String {
-        let (hasher, known) = &mut self.passwords;
-        let hash = hasher.hash_one(password);
+    /// `{{PASSWORD}}` for the `kind` of that name, then `{{PASSWORD_2}}` for a different value.
+    pub fn variable_for(&mut self, kind: &'static str, value: &str) -> String {
+        let (hasher, known) = &mut self.credentials;
+        let (hash, known) = (hasher.hash_one(value), known.entry(kind).or_default());
         known.extend((!known.contains(&hash)).then_some(hash));
         match known.iter().position(|other| *other == hash) {
-            Some(0) | None => "PASSWORD".into(),
-            Some(at) => format!("PASSWORD_{}", at + 1),
+            Some(0) | None => format!("{{{{{kind}}}}}"),
+            Some(at) => format!("{{{{{kind}_{}}}}}", at + 1),
         }
     }
 }

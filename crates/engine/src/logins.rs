@@ -70,6 +70,11 @@ impl Cookie {
         })
     }
 
+    /// Setting such a one deletes its namesake.
+    pub fn has_expired(&self) -> bool {
+        (0.0..std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()).contains(&self.expires)
+    }
+
     fn for_chrome(&self) -> Value {
         let mut cookie = json!(self);
         if self.partition_key.is_string() {
@@ -106,9 +111,7 @@ impl Page {
             (cookie.name.clone(), cookie.value.clone(), cookie.domain.trim_start_matches('.').to_lowercase())
         };
         let kept: BTreeSet<_> = self.cookies().await?.iter().map(identity).collect();
-        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        let refused =
-            cookies.iter().filter(|cookie| !(0.0..now).contains(&cookie.expires) && !kept.contains(&identity(cookie)));
+        let refused = cookies.iter().filter(|cookie| !cookie.has_expired() && !kept.contains(&identity(cookie)));
         let names: Vec<_> = refused.map(|cookie| crate::view::escape::quoted(&cookie.name, 40)).collect();
         let hint = "a name or a value may not have ; or control characters, and SameSite=None needs secure";
         if names.is_empty() {
@@ -134,7 +137,9 @@ impl Page {
     /// The local storage is that of each origin that the session has been to, or has a cookie for.
     pub async fn storage_state(&self) -> Result<StorageState> {
         let mut cookies = self.cookies().await?;
-        cookies.iter_mut().for_each(|cookie| cookie.partition_key = cookie.partition_key["topLevelSite"].take());
+        cookies.iter_mut().for_each(|cookie| {
+            cookie.partition_key = cookie.partition_key.get("topLevelSite").unwrap_or(&cookie.partition_key).clone()
+        });
         let mut origins = self.session.origins.borrow().clone();
         origins.extend(
             cookies

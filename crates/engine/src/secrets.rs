@@ -53,6 +53,30 @@ impl Secret {
     }
 }
 
+/// A value as it stands in an address, a form, JSON, HTML and Markdown, and each of those in a reply.
+fn spellings(value: &str) -> impl Iterator<Item = String> {
+    let json = serde_json::json!(value).to_string();
+    let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+    let in_path = in_form.replace('+', "%20");
+    let in_component = ['!', '\'', '(', ')', '~']
+        .iter()
+        .fold(in_path.clone(), |text, mark| text.replace(&format!("%{:X}", *mark as u8), &mark.to_string()));
+    let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let in_markdown =
+        value.chars().flat_map(|char| "\\*_`[]".contains(char).then_some('\\').into_iter().chain([char])).collect();
+    let forms = [
+        value.into(),
+        json[1..json.len() - 1].into(),
+        in_form,
+        in_path,
+        in_component,
+        in_html.replace('"', "&quot;"),
+        in_html,
+        in_markdown,
+    ];
+    forms.into_iter().flat_map(|form: String| [inner(&form), prose(&form), form]).filter(|form| form.len() >= SHORTEST)
+}
+
 #[derive(Default)]
 pub struct Secrets {
     declared: RefCell<Vec<Secret>>,
@@ -69,26 +93,7 @@ impl Secrets {
             }
             declared.retain(|other| !other.name.eq_ignore_ascii_case(&secret.name));
             declared.push(secret.clone());
-            let value = &secret.value;
-            let json = serde_json::json!(value).to_string();
-            let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-            let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            let forms = [
-                value.clone(),
-                inner(value),
-                prose(value),
-                json[1..json.len() - 1].into(),
-                in_form.replace('+', "%20"),
-                in_form,
-                in_html.replace('"', "&quot;"),
-                in_html,
-            ];
-            masks.extend(
-                forms
-                    .into_iter()
-                    .filter(|form| form.len() >= SHORTEST)
-                    .map(|form| (form, format!("{PREFIX}{}", secret.name))),
-            );
+            masks.extend(spellings(&secret.value).map(|form| (form, format!("{PREFIX}{}", secret.name))));
             masks.sort_by(|a, b| (b.0.len(), &b.0).cmp(&(a.0.len(), &a.0)));
             masks.dedup_by(|a, b| a.0 == b.0);
         }
@@ -101,13 +106,16 @@ impl Secrets {
     /// The secret that `text` stands for, if it stands for one.
     pub(crate) fn named(&self, text: &str) -> Result<Option<Secret>> {
         let declared = self.declared.borrow();
-        let Some(name) = text.strip_prefix(PREFIX).filter(|_| !declared.is_empty()) else { return Ok(None) };
+        // With none declared, as after a restart, a name in capitals is still not to be typed in as it stands.
+        let is_meant = |name: &&str| {
+            !declared.is_empty()
+                || !name.is_empty() && name.chars().all(|char| matches!(char, 'A'..='Z' | '0'..='9' | '_'))
+        };
+        let Some(name) = text.strip_prefix(PREFIX).filter(is_meant) else { return Ok(None) };
         let unknown = || {
-            Error::new(
-                Code::NotFound,
-                format!("no secret is called {}; there are {}", prose(name), self.names().join(", ")),
-            )
-            .hint("use one of these names")
+            let known = if declared.is_empty() { "none".into() } else { self.names().join(", ") };
+            Error::new(Code::NotFound, format!("no secret is called {}; declared: {known}", prose(name)))
+                .hint("the user declares secrets with --secrets FILE")
         };
         declared
             .iter()
@@ -119,6 +127,25 @@ impl Secrets {
 
     pub fn mask(&self, text: &mut String) {
         let masks = self.masks.borrow();
+        for (form, mask) in masks.iter() {
+            // A text may have been cut short in the middle of a value.
+            let Some((end, _)) = form.char_indices().nth(SHORTEST * 2) else { continue };
+            let cut = text.match_indices(&form[..end]).filter_map(|(at, _)| {
+                let shared: usize = text[at..]
+                    .chars()
+                    .zip(form.chars())
+                    .take_while(|(a, b)| a == b)
+                    .map(|(char, _)| char.len_utf8())
+                    .sum();
+                text[at + shared..].starts_with('…').then_some(at..at + shared)
+            });
+            cut.collect::<Vec<_>>().into_iter().rev().fold(usize::MAX, |later, span| {
+                if span.end <= later {
+                    text.replace_range(span.clone(), mask);
+                }
+                later.min(span.start)
+            });
+        }
         if !masks.iter().any(|(form, _)| text.contains(form)) {
             return;
         }
@@ -170,6 +197,16 @@ mod tests {
         );
         let complaint = Secret::parse_file("A=fine\nhunter2").err().unwrap().message;
         assert!(complaint.contains("line 2") && !complaint.contains("hunter2"));
+    }
+
+    #[test]
+    fn a_value_is_masked_when_it_is_cut_or_encoded_in_part() {
+        let secrets = Secrets::default();
+        assert!(secrets.named("secret:KEY").is_err() && secrets.named("secret:garden").unwrap().is_none());
+        secrets.declare(&[Secret::new("KEY", "sk_live!p@ss_0123456789").unwrap()]);
+        let mut text = r"sk_live!p@ss_01… sk_live!p%40ss_0123456789 sk\_live!p@ss\_0123456789".to_owned();
+        secrets.mask(&mut text);
+        assert_eq!(text, "secret:KEY… secret:KEY secret:KEY");
     }
 
     proptest::proptest! {

@@ -2,6 +2,7 @@
 
 use crate::chrome::{Browser, Jar};
 use crate::logs::Logs;
+use crate::notices::Notice;
 use crate::refs::Counter;
 use crate::tab::Tab;
 use crate::view::escape::{inner, quoted};
@@ -18,24 +19,12 @@ const MOST_ORIGINS: usize = 1000;
 /// How long the browser process is given to answer what asks nothing of a page.
 const BROWSER_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
 const MOST_TABS: usize = 50;
-/// More notices than this between two replies are counted, not kept.
-const MOST_NOTICES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Logins {
     Profile,
     /// A throwaway context.
     Isolated,
-}
-
-/// Something that happened, with the page's words in it already escaped.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub text: String,
-    /// What to do about it, with calls in backticks.
-    pub hint: Option<String>,
-    /// Whether even a command that only reads must pass it on.
-    pub urgent: bool,
 }
 
 /// What a session is, which is settled when it begins.
@@ -82,8 +71,8 @@ pub struct Session {
     context: RefCell<Option<String>>,
     jar: Jar,
     opening: Mutex<()>,
-    notices: RefCell<Vec<Notice>>,
-    dropped_notices: Cell<usize>,
+    pub(crate) notices: RefCell<Vec<Notice>>,
+    pub(crate) dropped_notices: Cell<usize>,
     ended: Cell<bool>,
 }
 
@@ -116,41 +105,6 @@ impl Session {
             dropped_notices: Cell::new(0),
             ended: Cell::new(false),
         })
-    }
-
-    pub(crate) fn notify(&self, text: String) {
-        self.post(Notice { text, hint: None, urgent: false });
-    }
-
-    pub(crate) fn warn(&self, text: String) {
-        self.post(Notice { text, hint: None, urgent: true });
-    }
-
-    pub(crate) fn post(&self, notice: Notice) {
-        let mut notices = self.notices.borrow_mut();
-        if notices.len() >= MOST_NOTICES && !notice.text.starts_with("download") || notices.len() >= MOST_NOTICES * 4 {
-            self.dropped_notices.set(self.dropped_notices.get() + 1);
-        } else if !notices.contains(&notice) {
-            notices.push(notice);
-        }
-        self.changed.notify_waiters();
-    }
-
-    pub(crate) fn has_notices(&self) -> bool {
-        !self.notices.borrow().is_empty()
-    }
-
-    /// Hands over the notices: the urgent ones, or `all`.
-    pub fn take_notices(&self, all: bool) -> Vec<Notice> {
-        let mut taken: Vec<_> = self.notices.borrow_mut().extract_if(.., |notice| all || notice.urgent).collect();
-        if all && self.dropped_notices.get() > 0 {
-            taken.push(Notice {
-                text: format!("{} more notices", self.dropped_notices.take()),
-                hint: None,
-                urgent: false,
-            });
-        }
-        taken
     }
 
     pub(crate) fn has_ended(&self) -> bool {

@@ -60,6 +60,8 @@ pub struct Landing {
 #[serde(default)]
 pub struct Settled {
     pub landing: Option<Landing>,
+    /// What the field that fired `change` holds, if nothing had to be waited for after that.
+    pub field: serde_json::Value,
     /// Whether the page set any timer.
     timers: bool,
     complaints: Vec<String>,
@@ -143,16 +145,16 @@ impl Page {
     }
 
     /// Waits for all that the latest action started. Returns what its guard saw.
-    pub(crate) async fn settle(&self, expect: &Expect) -> Result<Option<Landing>> {
+    pub(crate) async fn settle(&self, expect: &Expect) -> Result<Settled> {
         let mut expect = expect.clone();
         let mut limit = Instant::now() + WORK_LIMIT;
         let mut commits = self.tab.commits.get();
-        let mut landing = None;
+        let mut last = Settled::default();
         loop {
             if self.is_navigating() || commits != self.tab.commits.get() || expect.document.is_none() {
                 self.await_navigation().await?;
                 if self.is_navigating() {
-                    return Ok(landing);
+                    return Ok(last);
                 }
             }
             if commits != self.tab.commits.get() {
@@ -162,17 +164,18 @@ impl Page {
             }
             limit = limit.min(self.limits.deadline - REPLY_TIME);
             let ended = self.tab.requests.borrow().ended;
-            landing = landing.or(self.settle_document(&expect, limit).await?.landing);
+            let settled = self.settle_document(&expect, limit).await?;
+            last = Settled { landing: last.landing.or(settled.landing), ..settled };
             (expect.frames, expect.commit, expect.debounce) = (0, None, Duration::ZERO);
             let moved_on = || self.is_navigating() || commits != self.tab.commits.get();
-            if landing.as_ref().is_some_and(|landing| landing.cover.is_some())
+            if last.landing.as_ref().is_some_and(|landing| landing.cover.is_some())
                 || Instant::now() >= self.limits.deadline - REPLY_TIME
             {
-                return Ok(landing);
+                return Ok(last);
             }
             let answered = self.tab.requests.borrow().ended != ended;
             if !moved_on() && (!answered && !self.has_work() || Instant::now() >= limit) {
-                return Ok(landing);
+                return Ok(last);
             }
             self.until(limit, || moved_on() || !self.has_work()).await?;
         }

@@ -85,7 +85,9 @@ fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) ->
     }
     // A running daemon reads the arguments itself, but wrong ones must not start one.
     Invocation::parse(&request.words, None)?;
-    match policy.offline {
+    // After a daemon was killed, only another can finish its session off.
+    let must_clear = request.words[0].eq_ignore_ascii_case("stop") && folders.running_options().exists();
+    match policy.offline.filter(|_| !must_clear) {
         Some(reply) => Ok(Answer::local(Ok(reply()), format, &speller(&Globals::default()))),
         None => client::call(&folders, &request).map(|(_, answer)| answer),
     }

@@ -83,7 +83,11 @@ pub fn send(mut stream: &BlockingStream, request: &Request) -> Result<()> {
 /// `None` if the request is to be sent again, to a new daemon.
 pub fn receive(stream: &BlockingStream) -> Result<Option<Answer>> {
     let mut reply = Vec::new();
-    let _ = BufReader::with_capacity(1 << 16, stream).read_until(b'\n', &mut reply);
+    let read = BufReader::with_capacity(1 << 16, stream).read_until(b'\n', &mut reply);
+    // A connection is reset only by a peer that had not read all that it was sent.
+    if reply.is_empty() && read.is_err_and(|error| error.kind() == io::ErrorKind::ConnectionReset) {
+        return Ok(None);
+    }
     match serde_json::from_slice(&reply) {
         Ok(Response::Answer(answer)) => Ok(Some(answer)),
         Ok(Response::Again) => Ok(None),

@@ -66,7 +66,7 @@ async fn listen(folders: Folders) -> io::Result<()> {
     }
     let _ = fs::remove_file(address);
     turn_away(listener).await;
-    engine.end_all().await;
+    engine.leave().await;
     Ok(())
 }
 

@@ -79,6 +79,7 @@ registry! {
     Setup setup {
         server mcp::Mcp "mcp",
         local skill::Skill "skill",
+        local completions::Completions "completions",
     }
 }
 

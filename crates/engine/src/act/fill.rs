@@ -100,33 +100,21 @@ impl Page {
     pub async fn fill(&self, pairs: &[(Target, String)], submit: bool) -> Result<Outcome<Vec<Filled>>> {
         let mut done = Vec::new();
         let outcome = self.act(async |action| {
+            action.unfinished.set(true);
             for (at, (target, value)) in pairs.iter().enumerate() {
                 let filled =
                     action.fill(target, value, at + 1 == pairs.len() && !submit).await.map_err(|error| match at {
                         0 => error,
                         _ => Error { message: format!("{}; the {at} before it stay filled", error.message), ..error },
                     });
-                match filled {
-                    // The fields after this one, and the submitting, have not been done.
-                    Err(error)
-                        if matches!(error.code, Code::DialogOpen | Code::Navigated | Code::TabClosed)
-                            && (at + 1 < pairs.len() || submit)
-                            && action.sent.get() =>
-                    {
-                        return Err(Error {
-                            code: Code::NotDelivered,
-                            message: format!("stopped after field {}: {}", at + 1, error.message),
-                            ..error
-                        });
-                    }
-                    filled => done.push(filled?),
-                }
+                done.push(filled?);
             }
             for (at, filled) in done.iter_mut().enumerate().take(pairs.len() - 1) {
                 action.recheck(filled, &pairs[at + 1..], &pairs[at].0).await?;
             }
             if submit {
                 action.follow_focus().await?;
+                action.unfinished.set(false);
                 action.expect.borrow_mut().effect = EFFECT_LIMIT;
                 action.press(&"Enter".parse()?).await?;
                 action.undo_line_break(done.last()).await?;
@@ -141,12 +129,18 @@ impl Page {
 impl Action<'_> {
     /// `last` waits for all that follows from the value, and not only for the value to be final.
     pub(super) async fn fill(&self, target: &Target, value: &str, last: bool) -> Result<Filled> {
-        let subject = self.ready(target, &Needs::FIELD).await?;
-        let value = &self.text_for(&subject, value).await?;
-        let entered: Entered = self.ask(&subject, "enterField", vec![false.into()]).await?;
+        let mut subject = self.ready(target, &Needs { enter: true, ..Needs::FIELD }).await?;
+        let revealed = self.text_for(&subject, value).await?;
+        // A field that takes a secret is read anew, now that it counts as a password field.
+        let entered = match subject.entered.take().filter(|_| revealed == value) {
+            Some(entered) => entered,
+            None => self.ask(&subject, "enterField", vec![false.into()]).await?,
+        };
+        let value = &revealed;
         let given =
             |value: String| Filled { label: subject.label.clone(), value: Some(value), exact: true, read: None };
         let mut value = value.clone();
+        self.unfinished.set(!last);
         match (entered.kind, value.trim().to_lowercase().as_str()) {
             (FieldKind::Select, _) => {
                 return Ok(given(self.select(target, &Choice { values: vec![value], index: None }).await?.join(", ")));
@@ -283,7 +277,10 @@ impl Action<'_> {
             if entered.suggests {
                 self.expect.borrow_mut().debounce = SUGGESTION_DELAY;
             }
-            self.settle().await?;
+            let field = self.settle().await?.field;
+            if let Some(held) = serde_json::from_value(field).ok().filter(|_| !self.page.is_navigating()) {
+                return Ok(Some(held));
+            }
         } else {
             let expect = self.expect.borrow().clone();
             self.expect.borrow_mut().commit = None;

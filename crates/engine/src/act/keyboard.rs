@@ -45,6 +45,7 @@ impl Page {
 
     pub async fn type_text(&self, target: &Target, text: &str, typing: Typing) -> Result<Outcome<Filled>> {
         self.act(async |action| {
+            action.unfinished.set(!text.is_empty());
             let subject = match typing.click {
                 true => {
                     action
@@ -73,7 +74,7 @@ impl Page {
                 }
                 _ => {}
             }
-            for (at, char) in text.chars().enumerate() {
+            for (at, char) in text.char_indices() {
                 if at > 0 && !typing.delay.is_zero() {
                     self.until(Instant::now() + typing.delay, || false).await?;
                 }
@@ -82,6 +83,7 @@ impl Page {
                     let brief = Expect { quiet: Duration::from_millis(30), ..action.expect.borrow().clone() };
                     self.settle_document(&brief, Instant::now() + Duration::from_millis(200)).await?;
                 }
+                action.unfinished.set(at + char.len_utf8() < text.len());
                 action.press(&Chord::of_char(char)).await?;
             }
             let commits = self.tab.commits.get();

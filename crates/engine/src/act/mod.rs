@@ -20,14 +20,15 @@ pub use pointer::Click;
 pub use scroll::{Scroll, Scrolled};
 pub use select::Choice;
 
-use crate::document::Element;
+use crate::document::{Document, Element};
 use crate::locate::POLL;
 use crate::look::Focus;
 use crate::settle::Expect;
 use crate::view::escape::{prose, quoted};
 use crate::{Code, Error, Page, Report, Result, Target};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
+use std::rc::Rc;
 use std::{cell::Cell, cell::RefCell, time::Duration};
 use tabwire_cdp::Link;
 use tokio::time::Instant;
@@ -57,10 +58,13 @@ struct Needs {
     guard: bool,
     /// The point, from its top left corner.
     at: Option<[f64; 2]>,
+    /// Whether to focus and select it in the same call, where it is certain to be the right one.
+    enter: bool,
 }
 
 impl Needs {
-    const POINTER: Self = Self { subject: "itself", enabled: true, still: true, pointed: true, guard: true, at: None };
+    const POINTER: Self =
+        Self { subject: "itself", enabled: true, still: true, pointed: true, guard: true, at: None, enter: false };
     const FIELD: Self = Self { subject: "field", guard: false, still: false, ..Self::POINTER };
 }
 
@@ -84,11 +88,15 @@ struct Subject {
     point: Point,
     /// The same point in the main frame.
     on_screen: Point,
+    entered: Option<fill::Entered>,
 }
 
 #[derive(Deserialize)]
 struct Prepared {
+    /// The element that was aimed at, and the one that is worked on.
+    target: u32,
     id: u32,
+    entered: Option<fill::Entered>,
     role: String,
     name: String,
     version: u64,
@@ -103,6 +111,8 @@ struct Action<'a> {
     /// What is still to be waited for once the action's own step is over.
     expect: RefCell<Expect>,
     settled: Cell<bool>,
+    /// Whether input is still to be sent. An interruption is then a failure.
+    unfinished: Cell<bool>,
 }
 
 impl Page {
@@ -115,6 +125,7 @@ impl Page {
             subject: RefCell::default(),
             expect: RefCell::default(),
             settled: Cell::new(false),
+            unfinished: Cell::new(false),
         };
         let concluded = async {
             // What interrupts an action after its input has gone in is the action's result.
@@ -123,6 +134,12 @@ impl Page {
             };
             let result = match step(&action).await {
                 Ok(result) => Some(result),
+                Err(error) if interrupts(&error) && action.unfinished.get() => {
+                    return Err(Error {
+                        message: format!("stopped part of the way through, at {}: {error}", action.subject.take()),
+                        ..error
+                    });
+                }
                 Err(error) if interrupts(&error) => None,
                 Err(error) => {
                     let error = error.about(&action.subject.take());
@@ -153,25 +170,32 @@ impl Action<'_> {
         &self,
         subject: &Subject,
         operation: &str,
-        mut args: Vec<serde_json::Value>,
+        mut args: Vec<Value>,
     ) -> Result<T> {
         args.insert(0, subject.element.id.into());
         self.page.ask(&subject.element.document, operation, args.into()).await
     }
 
     /// Waits for all that the input so far has started.
-    async fn settle(&self) -> Result<Option<crate::settle::Landing>> {
+    async fn settle(&self) -> Result<crate::settle::Settled> {
         let expect = self.expect.borrow().clone();
         self.expect.borrow_mut().commit = None;
-        let landing = self.page.settle(&expect).await?;
+        let settled = self.page.settle(&expect).await?;
         self.settled.set(true);
-        Ok(landing)
+        Ok(settled)
     }
 
     /// Resolves a target and waits until its element is usable.
     async fn ready(&self, target: &Target, needs: &Needs) -> Result<Subject> {
         let page = self.page;
         let patience = Instant::now() + page.limits.patience;
+        // Mostly a selector has one match, which is usable, and then one call does it all.
+        if let Target::Css(selector) = target
+            && let Ok(document) = page.main_document().await
+            && let Ok(Some(subject)) = self.prepare_in(target, document, json!(selector), needs).await
+        {
+            return Ok(subject);
+        }
         let mut matched = None;
         let mut fresh = false;
         loop {
@@ -230,9 +254,22 @@ impl Action<'_> {
 
     /// One attempt. `None` if the target turns out to mean another element by now.
     async fn prepare(&self, target: &Target, element: Element, needs: &Needs) -> Result<Option<Subject>> {
+        self.prepare_in(target, element.document, element.id.into(), needs).await
+    }
+
+    /// `which` is an element's id, or a selector that must have one visible match.
+    async fn prepare_in(
+        &self,
+        target: &Target,
+        document: Rc<Document>,
+        which: Value,
+        needs: &Needs,
+    ) -> Result<Option<Subject>> {
         let page = self.page;
-        let document = element.document.clone();
-        let prepared: Prepared = page.ask(&document, "prepare", json!([element.id, needs])).await?;
+        let Some(prepared) = page.ask::<Option<Prepared>>(&document, "prepare", json!([which, needs])).await? else {
+            return Ok(None);
+        };
+        let element = Element { document: document.clone(), id: prepared.target };
         let changed = document.walked.get() != Some(prepared.version);
         match target {
             // The element may have been given to another row since it was last seen.
@@ -283,6 +320,7 @@ impl Action<'_> {
             link: document.link.clone(),
             point,
             on_screen,
+            entered: prepared.entered,
         }))
     }
 

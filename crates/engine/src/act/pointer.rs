@@ -106,7 +106,7 @@ impl Action<'_> {
         for _ in 0..ATTEMPTS {
             let subject = ready().await?;
             self.press_buttons(&subject.link, subject.point, click).await?;
-            let Some(landing) = self.settle().await? else { return Ok(subject) };
+            let Some(landing) = self.settle().await?.landing else { return Ok(subject) };
             if let Some(how) = landing.diverted {
                 let message =
                     format!("{} was pressed, but the page then {}, so it got no click", subject.label, prose(&how));

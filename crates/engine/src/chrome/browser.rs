@@ -73,7 +73,14 @@ impl Browser {
         let (connection, version, child, after_crash) = match &data {
             Data::Running(address) => {
                 let connection = attach(address).await?;
-                let version = connection.link(None).call(GetVersion {}).await?;
+                let silent = |_| {
+                    Error::new(Code::LaunchFailed, "the browser took the connection, and does not answer")
+                        .hint("check the address")
+                };
+                let version = timeout(CLOSE_LIMIT * 2, connection.link(None).call(GetVersion {}))
+                    .await
+                    .map_err(silent)
+                    .inspect_err(|_| connection.close())??;
                 (connection, version, None, false)
             }
             Data::Own(folder) | Data::Given(folder) | Data::Copy(folder) => {

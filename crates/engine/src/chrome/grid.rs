@@ -49,7 +49,7 @@ impl Loan {
             .await
             .map_err(|error| failed(&error.to_string()))?
             .map_err(|error| failed(&error.to_string()))?;
-        let answer = serde_json::from_str::<Value>(&text).unwrap_or_default()["value"].take();
+        let answer = serde_json::from_str::<Value>(&text).unwrap_or_default()["value"].clone();
         let id = answer["sessionId"].as_str().ok_or_else(|| failed(answer["message"].as_str().unwrap_or(&text)))?;
         let loan = Self {
             url: format!("{sessions}/{id}"),

@@ -59,6 +59,9 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--window-size=1280,720",
     "--screen-info={1920x1080}",
     "--enable-unsafe-swiftshader",
+    // With no screen to draw on, these make a screenshot take one frame in place of two or three.
+    "--enable-features=CDPScreenshotNewSurface",
+    "--disable-gpu-compositing",
     // Without a mouse, pages that ask `(hover: hover)` would leave out their hover menus.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];

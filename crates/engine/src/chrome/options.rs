@@ -74,6 +74,9 @@ impl Options {
         if self.cdp.is_none() && self.grid.is_none() && self.allow.is_none() && self.proxy.is_none() {
             (self.allow, self.proxy) = (killed.allow, killed.proxy);
         }
+        if (Self { executable: None, no_sandbox: None, ..self.clone() }) == Self::default() {
+            (self.cdp, self.grid) = (killed.cdp, killed.grid);
+        }
         if self.user_profile.is_none() {
             (self.user_profile, self.user_data_dir, self.profile_directory) =
                 (killed.user_profile, killed.user_data_dir, killed.profile_directory);

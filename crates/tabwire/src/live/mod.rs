@@ -78,11 +78,7 @@ impl LiveView for Live {
     fn record(&self, session: &Rc<Session>, command: &str, reply: &str, ok: bool) {
         let mut journal = self.journal.borrow_mut();
         let number = journal.back().map_or(1, |last| last.number + 1);
-        let [command, reply] = [command, reply].map(|text| {
-            let mut text = text.to_owned();
-            self.engine.secrets.mask(&mut text);
-            tabwire_engine::view::escape::clipped(text.trim_end(), LONGEST_REPLY)
-        });
+        let [command, reply] = [command, reply].map(|text| self.shown(text));
         journal.push_back(Entry {
             number,
             session: Rc::downgrade(session),
@@ -103,6 +99,12 @@ impl Live {
             passes: RefCell::default(),
             journal: RefCell::default(),
         })
+    }
+
+    fn shown(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.engine.secrets.mask(&mut text);
+        tabwire_engine::view::escape::clipped(text.trim_end(), LONGEST_REPLY)
     }
 
     /// `None` if the token does not allow it.
@@ -132,10 +134,10 @@ impl Live {
                 Some(json!({
                     "sessions": sessions.iter().map(|session| &session.name).collect::<Vec<_>>(),
                     "session": session.name,
-                    "tabs": tabs.iter().map(|tab| json!({"title": tab.title, "url": tab.url, "active": tab.active})).collect::<Vec<_>>(),
+                    "tabs": tabs.iter().map(|tab| json!({"title": self.shown(&tab.title), "url": self.shown(&tab.url), "active": tab.active})).collect::<Vec<_>>(),
                     "picture": frame.as_ref().map(|frame| &frame.0),
                     "width": frame.as_ref().map(|frame| frame.1),
-                    "dialog": session.dialog().map(|dialog| dialog.describe()),
+                    "dialog": session.dialog().map(|dialog| self.shown(&dialog.describe())),
                     "request": handoff.map(|handoff| handoff.message),
                     "entries": self.journal.borrow().iter().filter(is_news).map(|entry| &entry.shown).collect::<Vec<_>>(),
                 }))

@@ -162,3 +162,12 @@ fn screenshots_have_the_size_of_what_was_asked_for() {
     assert!(fs::read(user.home().join("view.JPG")).unwrap().starts_with(b"\xff\xd8"));
     assert_ne!(user.json(&["screenshot"])["path"], user.json(&["screenshot", "--session", "other"])["path"]);
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let user = User::new();
+    let script = user.ok(&["completions", "Bash"])
+        + "COMP_WORDS=(tabwire click --d); COMP_CWORD=2; _tabwire tabwire --d click; echo ${COMPREPLY[*]}";
+    let completed: Reply = user.program("bash").arg(user.file("complete.sh", &script)).output().unwrap().into();
+    assert_has!(completed.out, "--double", "--debug-port");
+}

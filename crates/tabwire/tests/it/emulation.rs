@@ -48,11 +48,11 @@ fn settings_last_across_tabs_keep_to_their_session_and_reset() {
 fn headers_and_credentials_go_to_one_origin_only() {
     let user = User::on("<p>Hello");
     let (own, other) = (format!("{}/headers?login", site().url), format!("{}/headers?login", site().other_url));
-    assert_has!(user.ok(&["emulate", "--header", "X-Team: blue", "--credentials", "ada:hush"]), "X-Team for"; not "blue", "hush");
+    assert_has!(user.ok(&["emulate", "--header", "X-Team: blue", "--header", "X-More: 1", "--credentials", "ada:hush"]), "X-Team for"; not "blue", "hush");
     assert_has!(user.ok(&["nav", &own]), "\"x-team\": \"blue\"", "Basic YWRhOmh1c2g=");
     let elsewhere = user.run(&["nav", &format!("{}/say?to={other}", site().url)]);
     assert_has!(elsewhere.out + &elsewhere.err, "401"; not "blue", "Basic");
-    assert_has!(user.ok(&["history"]), "{{HEADER}}", "{{CREDENTIALS}}"; not "hush");
+    assert_has!(user.ok(&["history"]), "{{HEADER}}", "{{HEADER_2}}", "{{CREDENTIALS}}"; not "hush");
 }
 
 #[test]

@@ -4,7 +4,10 @@ use std::process::Stdio;
 
 #[test]
 fn a_grid_that_gives_no_browser_is_explained() {
-    assert_has!(User::new().fails(&["start", "--grid", &site().url]), "gave no browser");
+    assert_has!(
+        User::new().fails(&["start", "--grid", &format!("{}/say?body=[]&path=", site().url)]),
+        "gave no browser"
+    );
 }
 
 #[test]

@@ -43,6 +43,9 @@ fn saved_logins_go_to_playwright_and_come_back() {
     user.ok(&["cookies", "load", "theirs.json", "--session", "fresh"]);
     assert_has!(user.ok(&["nav", &url, "--session", "fresh"]), "who=bo theirs");
     assert_eq!(user.json(&["tabs", "--session", "fresh"])["tabs_open"], 1);
+    user.file("old.json", r#"{"cookies": [{"name": "who", "value": "old", "domain": "127.0.0.1", "expires": 5}]}"#);
+    user.ok(&["cookies", "load", "old.json"]);
+    assert_has!(user.ok(&["cookies", "--all"]), "ada");
     user.file("odd.json", "{\"cookies\": 3}");
     assert_has!(user.fails(&["cookies", "load", "odd.json"]), "not in the storageState format");
 }

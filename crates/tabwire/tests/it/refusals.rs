@@ -89,3 +89,14 @@ fn a_failure_after_input_tells_what_the_page_did() {
     assert_has!(user.fails(&["click", "button"]), "got no click", "Advert");
     assert_eq!(user.js("[t.value, log]"), json!(["Note", []]));
 }
+
+#[test]
+fn input_that_a_dialog_cuts_short_is_a_failure() {
+    let user = User::on(
+        "<input id=a onblur='onblur = null; confirm(`Leave?`)'><input id=b onkeydown='event.key == `Enter` && confirm(`Send?`)'>",
+    );
+    for words in [&["fill", "#a", "1", "#b", "2"][..], &["type", "#b", "x\ny"]] {
+        assert_has!(user.fails(words), "part of the way", "Input was sent", "dialog accept");
+        user.ok(&["dialog", "dismiss"]);
+    }
+}

@@ -46,7 +46,7 @@ fn a_diff_is_as_small_as_the_change_and_can_be_placed() {
 #[test]
 fn clocks_and_polling_do_not_drown_a_change() {
     let user = User::on(
-        "<button onclick='this.after(`Saved`)'>Save</button><div id=prices></div><script>
+        "<button onclick='setTimeout(() => this.after(`Saved`), 60)'>Save</button><div id=prices></div><script>
          const cells = Array.from({length: 30}, (_, at) => prices.appendChild(document.createElement('p')));
          let ticks = 0; setInterval(() => cells.forEach((cell, at) => cell.textContent = `Price ${at}: ${ticks++}`), 20);
          setInterval(() => fetch('/say?delay=60000&status=500&t=' + ticks, {signal: AbortSignal.timeout(300)}).catch(() => {}), 100)</script>",

@@ -64,6 +64,9 @@ fn nothing_leaves_for_a_host_that_is_not_allowed() {
     assert_has!(user.fails(&["nav", &barred]), "not among the allowed hosts");
     assert_eq!(site().count(&barred["http://".len()..]), site().count(&format!("to={barred}")));
     assert!(stun.recv(&mut [0; 64]).is_err());
+    user.kill("--daemon");
+    user.ok(&["stop"]);
+    user.ok(&["nav", &site().cross_site_page("<p>Free")]);
     user.ok(&["stop"]);
 
     // An address is held back like a name.

@@ -165,7 +165,8 @@ fn a_password_is_never_printed_even_once_it_is_shown() {
     printed += &(user.fails(&["fill", &secret, "hunter2hunter2"])
         + &user.json(&["snapshot"]).to_string()
         + &user.ok(&["find", "/./"]));
-    assert_has!(printed, "filled"; not "hunter");
+    user.js("p.setAttribute('value', p.value)");
+    assert_has!(printed + &user.ok(&["content", "--html"]), "filled"; not "hunter");
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn not_running() -> Reply {
 
 pub fn summary(call: &Call, running: &Running) -> String {
     let options = &running.options;
-    let whose = options.cdp.clone().or(options.grid.clone()).or(options.user_data_dir.as_ref().map(|folder| folder.display().to_string()));
+    let whose = options.cdp.clone().or(options.grid.as_deref().map(crate::history::without_login)).or(options.user_data_dir.as_ref().map(|folder| folder.display().to_string()));
     format!("{}, {}, pid {}", options.mode(), inner(&whose.unwrap_or_else(|| format!("profile {}", call.engine.folders.name))), std::process::id())
 }
 

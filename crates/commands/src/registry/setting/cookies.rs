@@ -112,7 +112,8 @@ impl Command for Cookies {
                     let message = format!("{} is not in the storageState format, at line {}; nothing was loaded", inner(&name), error.line());
                     Error::new(Code::BadValue, message).hint("`cookies save FILE` writes that format, and so does Playwright")
                 };
-                let state: tabwire_engine::StorageState = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+                let mut state: tabwire_engine::StorageState = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+                state.cookies.retain(|cookie| !cookie.has_expired());
                 let done = format!("loaded {} and the storage of {}", counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "origin"));
                 page.load_storage_state(state).await.map(|()| Reply::said(done))
             }
