@@ -9,7 +9,7 @@ const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at
 const CONTROLS = `<!doctype html><meta charset=utf-8><title>Bench</title><script>let n = 0; const tell = () => (out.textContent = "Step " + ++n)</script>
   <p><input id=name aria-label=Name> <button id=go onclick=tell()>Go</button> <input id=tick type=checkbox aria-label=Tick>
   <select id=size aria-label=Size><option>a<option>b</select> <input id=file type=file aria-label=File onchange=tell()>
-  <button id=h0 onmouseenter=tell()>Left</button> <button id=h1 onmouseenter=tell() onmouseup=tell()>Right</button>
+  <button id=h0 onmouseenter=tell()>Left</button> <button id=h1 onmouseenter=tell() onmouseup="out.after('+')">Right</button>
   <button id=ask onclick="confirm('Sure?'); tell()">Ask</button></p><p id=out>Ready</p><table id=sums><tr><td>1<td>2</table>`;
 
 /** @param {number} at */

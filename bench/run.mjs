@@ -8,6 +8,8 @@ import { mcp, peer, tabwire, usage } from "./tools.mjs";
 
 /** @import { Tool } from "./tools.mjs" */
 
+const PEER_EVERYWHERE = ["nav", "reload", "state", "snapshot", "content", "screenshot", "click", "fill", "select", "eval"];
+const SLOW = ["pdf", "drag"];
 const site = await serve();
 /** @param {number[]} values */
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -24,13 +26,14 @@ async function timeCommands(tool, isPeer, page, names, runs) {
   const run = async (line) => (line ? (await tool.run(line.split(" "))).ms : 0);
   for (const name of names) {
     const times = [];
-    for (let n = 0; n <= runs && !(isPeer && !steps("", 0)[name].theirs); n++) {
+    for (let n = 0; n <= (SLOW.includes(name) && page !== "small" ? 1 : runs) && !(isPeer && !steps("", 0)[name].theirs); n++) {
       const { ours, theirs, see, before, after } = steps(`${site}/${page}`, n)[name];
       await run(before?.[Number(isPeer)]);
       times.push(isPeer ? (await run(theirs)) + (await run(see ? "snapshot" : "")) : await run(ours));
       await run(after?.[Number(isPeer)]);
     }
     medians[name] = median(times.slice(1));
+    console.error(`  ${name} ${shown(medians[name])}`);
   }
   return medians;
 }
@@ -43,7 +46,8 @@ async function compare(page, names, runs, withPeer) {
   console.error(`Timing on the page "${page}"`);
   const results = [];
   for (const start of withPeer ? [tabwire, mcp, peer] : [tabwire, mcp]) {
-    results.push(await using(await start(), (tool) => timeCommands(tool, start === peer, page, names, runs)));
+    const timed = start === peer && page !== "small" ? names.filter((name) => PEER_EVERYWHERE.includes(name)) : names;
+    results.push(await using(await start(), (tool) => timeCommands(tool, start === peer, page, timed, runs)));
   }
   return results;
 }
@@ -90,7 +94,7 @@ const [small, large] = [await compare("small", names, 7, true), await compare("l
 const hard = [];
 for (const [page, label] of [["app", "React, 1,500 cards"], ["frames", "20 frames"], ["tenth", "5,000 rows"], ["table", "50,000 rows"]]) {
   const chosen = ["nav", "snapshot", "click"];
-  const results = await compare(page, chosen, page === "table" ? 1 : 3, page !== "table");
+  const results = await compare(page, chosen, page === "table" ? 1 : 3, page === "app" || page === "frames");
   hard.push(...chosen.map((name) => [`${label}: ${name}`, ...[0, 1, 2].map((at) => results[at]?.[name])]));
 }
 const own = await using(tabwire(), async (tool) => {
