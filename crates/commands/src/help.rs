@@ -1,8 +1,11 @@
 //! Help and the reference, made from the registry.
 
-use crate::globals::GLOBALS;
-use crate::registry::{COMMANDS, Spec};
+use crate::globals::{GLOBALS, Global};
+use crate::{Spec, registry::COMMANDS};
 use clap::Arg;
+
+/// In Markdown.
+pub(crate) const INTRODUCTION: &str = include_str!("introduction.md");
 
 fn value_name(argument: &Arg) -> String {
     let choices: Vec<_> = argument.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect();
@@ -43,27 +46,32 @@ fn table(rows: impl Iterator<Item = (String, String)>) -> String {
     rows.iter().map(|(name, about)| format!("  {name:width$}  {about}").trim_end().to_owned() + "\n").collect()
 }
 
-pub fn command(spec: &Spec) -> String {
-    let parser = spec.parser();
-    let about = parser.get_long_about().or(parser.get_about()).map(ToString::to_string).unwrap_or_default();
-    let row = |argument: &Arg| (spelling(argument), argument.get_help().map(ToString::to_string).unwrap_or_default());
-    format!(
-        "{about}\n\nUsage: tabwire {}\n{}\nExample: tabwire {}\n",
-        synopsis(spec),
-        table(parser.get_arguments().map(row)),
-        spec.example
-    )
+pub(crate) fn description(spec: &Spec) -> String {
+    spec.parser().get_long_about().map_or_else(|| about(spec), ToString::to_string)
 }
 
-fn groups() -> impl Iterator<Item = &'static [Spec]> {
+/// How each is spelled, and what it means.
+pub(crate) fn arguments(spec: &Spec) -> Vec<(String, String)> {
+    let row = |argument: &Arg| (spelling(argument), argument.get_help().map(ToString::to_string).unwrap_or_default());
+    spec.parser().get_arguments().map(row).collect()
+}
+
+pub(crate) fn option(option: &Global) -> (String, String) {
+    let variable = if option.variable.is_empty() { String::new() } else { format!(" ({})", option.variable) };
+    (format!("{} {}", option.name, option.value), format!("{}{variable}", option.about))
+}
+
+pub fn command(spec: &Spec) -> String {
+    let (about, arguments) = (description(spec), table(arguments(spec).into_iter()));
+    format!("{about}\n\nUsage: tabwire {}\n{arguments}\nExample: tabwire {}\n", synopsis(spec), spec.example)
+}
+
+pub(crate) fn groups() -> impl Iterator<Item = &'static [Spec]> {
     COMMANDS.chunk_by(|a, b| a.group == b.group)
 }
 
 fn global_options() -> String {
-    table(GLOBALS.iter().map(|option| {
-        let variable = if option.variable.is_empty() { String::new() } else { format!(" ({})", option.variable) };
-        (format!("{} {}", option.name, option.value), format!("{}{variable}", option.about))
-    }))
+    table(GLOBALS.iter().map(option))
 }
 
 pub fn overview() -> String {
@@ -98,8 +106,7 @@ pub fn reference() -> String {
     let group =
         |group: &[Spec]| format!("\n## {}\n{}", group[0].group.title(), group.iter().map(entry).collect::<String>());
     format!(
-        "{}\n## Options\n\nThese go before or after any command. The name in parentheses is the environment variable that stands for one.\n\n```\n{}```\n{}",
-        include_str!("reference-intro.md"),
+        "# Commands\n\n<!-- Generated from the registry: `UPDATE_DOCS=1 cargo test docs` rewrites it. -->\n\n{INTRODUCTION}\n## Options\n\nThese go before or after any command. The name in parentheses is the environment variable that stands for one.\n\n```\n{}```\n{}",
         global_options(),
         groups().map(group).collect::<String>()
     )

@@ -131,7 +131,7 @@ impl Code {
             Self::Forbidden => "ask the user to allow it",
             Self::Limit => "ask for less at a time",
             Self::NoBrowser => {
-                "install Chromium or Chrome (apt install chromium), or set CHROMIUM_PATH to its executable"
+                "`install` fetches one; or install Chromium (apt install chromium), or set CHROMIUM_PATH to its executable"
             }
             Self::LaunchFailed | Self::Daemon => "`doctor` checks what is needed",
             Self::Conflict => "`stop --all`, then run it again; or use another --profile",

@@ -12,11 +12,20 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// The folder that holds all profiles.
-    pub fn profiles() -> Result<PathBuf> {
+    fn data() -> Result<PathBuf> {
         let base = etcetera::choose_base_strategy()
             .map_err(|error| Error::new(Code::File, error.to_string()).hint("set HOME"))?;
-        Ok(base.data_dir().join("tabwire").join("profiles"))
+        Ok(base.data_dir().join("tabwire"))
+    }
+
+    /// The folder that holds all profiles.
+    pub fn profiles() -> Result<PathBuf> {
+        Ok(Self::data()?.join("profiles"))
+    }
+
+    /// The folder that holds each Chrome that `install` fetched, under its version.
+    pub fn browsers() -> Result<PathBuf> {
+        Ok(Self::data()?.join("browsers"))
     }
 
     pub fn of(profile: &str) -> Result<Self> {

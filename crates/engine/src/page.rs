@@ -1,8 +1,8 @@
 //! A command's handle on a tab. Every wait on it races the deadline, a dialog and a crash.
 
 use crate::chrome::Browser;
-use crate::document::{Document, Element};
 use crate::tab::Tab;
+use crate::tab::document::{Document, Element};
 use crate::view::Key;
 use crate::view::escape::inner;
 use crate::{Code, Error, Result, Session};

@@ -1,20 +1,11 @@
 //! The command line: finds the command, and runs it here or sends it to the daemon.
 
 use crate::wire::{self, Request};
-use crate::{client, daemon, mcp};
+use crate::{client, daemon, mcp, spelling};
 use std::io::{self, Write};
-use std::{env, path::Path, process::ExitCode, rc::Rc};
-use tabwire_commands::registry::{Policy, SCRIPTS};
-use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Spec, Speller, help};
+use std::{env, path::Path, process::ExitCode};
+use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Policy, Spec, aliases, help};
 use tabwire_engine::{Code, Error, Files, Result};
-
-/// A hint that is followed as it stands must reach the same session.
-pub fn speller(globals: &Globals) -> Speller {
-    let options = [("--profile", &globals.profile), ("--session", &globals.session)];
-    let options: String =
-        options.iter().filter_map(|(option, name)| Some(format!("{option} {} ", name.as_ref()?))).collect();
-    Rc::new(move |call| format!("`tabwire {options}{call}`"))
-}
 
 pub fn main() -> ExitCode {
     let mut words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -24,7 +15,8 @@ pub fn main() -> ExitCode {
     {
         return daemon::main(profile);
     }
-    let script = Path::new(&program).file_stem().and_then(|stem| SCRIPTS.iter().find(|(script, _)| stem == *script));
+    let script =
+        Path::new(&program).file_stem().and_then(|stem| aliases::scripts().find(|(script, _)| stem == *script));
     if let Some((_, command)) = script {
         words.splice(..0, ["--json".into(), command.to_string()]);
     }
@@ -34,8 +26,7 @@ pub fn main() -> ExitCode {
     } else {
         Format::Text
     };
-    let answer = run(words, &mut format)
-        .unwrap_or_else(|error| Answer::local(Err(error), format, &speller(&Globals::default())));
+    let answer = run(words, &mut format).unwrap_or_else(|error| spelling::answer(Err(error), format));
     // A reader that has seen enough, such as `head`, is no failure.
     let _ = io::stdout().write_all((answer.lead + &answer.out).as_bytes());
     let _ = io::stderr().write_all(answer.err.as_bytes());
@@ -62,11 +53,9 @@ fn run(words: Vec<String>, format: &mut Format) -> Result<Answer> {
     match spec.body {
         _ if globals.help => print(help::command(spec)),
         Body::Daemon(policy, _) => send(policy, words, globals, *format),
-        Body::Local(run) => Ok(Answer::local(
-            run(&tabwire_commands::matches(spec, &words[1..])?, &globals),
-            *format,
-            &speller(&Globals::default()),
-        )),
+        Body::Local(run) => {
+            Ok(spelling::answer(run(&tabwire_commands::matches(spec, &words[1..])?, &globals), *format))
+        }
         Body::Server => mcp::serve(&tabwire_commands::matches(spec, &words[1..])?, globals).map(|()| Answer::default()),
     }
 }
@@ -88,7 +77,7 @@ fn send(policy: Policy, words: Vec<String>, globals: Globals, format: Format) ->
     // After a daemon was killed, only another can finish its session off.
     let must_clear = request.words[0].eq_ignore_ascii_case("stop") && folders.running_options().exists();
     match policy.offline.filter(|_| !must_clear) {
-        Some(reply) => Ok(Answer::local(Ok(reply()), format, &speller(&Globals::default()))),
+        Some(reply) => Ok(spelling::answer(Ok(reply()), format)),
         None => client::call(&folders, &request).map(|(_, answer)| answer),
     }
 }

@@ -17,7 +17,7 @@ const LONGEST_LOG: u64 = 1 << 20;
 
 /// `None` if no daemon is listening.
 pub fn connect(folders: &Folders) -> Option<BlockingStream> {
-    platform::socket_address(&folders.root).and_then(BlockingStream::connect).ok()
+    platform::connect(&folders.root).ok()
 }
 
 /// Several callers may do this at once: the daemons settle among themselves which one stays.
@@ -56,6 +56,7 @@ fn spawn(folders: &Folders) -> io::Result<std::process::Child> {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(log);
+    platform::detach(&mut command);
     command.spawn()
 }
 

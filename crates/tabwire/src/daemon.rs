@@ -3,7 +3,7 @@
 use crate::live::Live;
 use crate::wire::{self, Request, Response};
 use std::{fs, io, process::ExitCode, rc::Rc, time::Duration};
-use tabwire_commands::{Answer, Call, Format, Group, Invocation};
+use tabwire_commands::{Answer, Call, Group, Invocation};
 use tabwire_engine::platform::{self, Listener, Stream};
 use tabwire_engine::{Code, Engine, Error, Folders};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -105,7 +105,7 @@ async fn serve(engine: Rc<Engine>, live: Rc<Live>, mut stream: Stream) -> Option
 
 async fn answer(engine: Rc<Engine>, live: Rc<Live>, request: Request) -> Answer {
     let Request { version, words, caller, format, .. } = request;
-    let spell = if format == Format::Tool { crate::mcp::speller() } else { crate::cli::speller(&caller.globals) };
+    let spell = crate::spelling::speller(format, &caller.globals);
     let parsed = match words.first() {
         Some(name) if version != wire::VERSION && name != "stop" => {
             let message = format!("the running daemon is tabwire {}, and this is {version}", wire::VERSION);

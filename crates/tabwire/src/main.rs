@@ -5,6 +5,7 @@ mod client;
 mod daemon;
 mod live;
 mod mcp;
+mod spelling;
 mod wire;
 
 fn main() -> std::process::ExitCode {

@@ -2,8 +2,7 @@
 
 use super::pointer::mouse;
 use super::{Action, Needs, Outcome, Point};
-use crate::settle::EFFECT_LIMIT;
-use crate::settle::Expect;
+use crate::go::settle::{EFFECT_LIMIT, Expect};
 use crate::view::escape::prose;
 use crate::{Code, Error, Page, Result, Target};
 use std::time::Duration;

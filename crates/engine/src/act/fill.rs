@@ -2,8 +2,8 @@
 
 use super::held::{Verdict, judge};
 use super::{Action, Choice, Needs, Outcome, Subject};
-use crate::document::Element;
-use crate::settle::EFFECT_LIMIT;
+use crate::go::settle::EFFECT_LIMIT;
+use crate::tab::document::Element;
 use crate::view::escape::quoted;
 use crate::{Code, Error, Page, Result, Target};
 use serde::Deserialize;

@@ -2,8 +2,7 @@
 
 use super::fill::{Entered, FieldKind, Filled};
 use super::{Action, Chord, Click, Needs, Outcome};
-use crate::settle::EFFECT_LIMIT;
-use crate::settle::Expect;
+use crate::go::settle::{EFFECT_LIMIT, Expect};
 use crate::{Code, Error, Page, Result, Target};
 use serde::Deserialize;
 use serde_json::json;
@@ -119,7 +118,7 @@ impl Action<'_> {
         page.persist(async || {
             let mut document = page.main_document().await?;
             while let Some(Focused { id, frame }) = page.ask(&document, "prepareFocused", json!([])).await? {
-                let element = crate::document::Element { document: document.clone(), id };
+                let element = crate::tab::document::Element { document: document.clone(), id };
                 if !frame {
                     page.tab.sight.borrow_mut().acted.push(element.key());
                     break;

@@ -1,7 +1,7 @@
 //! Clicking, hovering, checking and unchecking.
 
 use super::{Action, Needs, Outcome, Point, Subject};
-use crate::settle::EFFECT_LIMIT;
+use crate::go::settle::EFFECT_LIMIT;
 use crate::view::escape::prose;
 use crate::{Code, Error, Page, Result, Target};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! Scrolling.
 
 use super::{Needs, Outcome};
-use crate::document::Element;
+use crate::tab::document::Element;
 use crate::{Page, Result, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! Chooses options of a `<select>`, a listbox or a combobox.
 
 use super::{Action, Click, Needs, Outcome, Subject};
-use crate::document::Element;
+use crate::tab::document::Element;
 use crate::view::escape::quoted;
 use crate::{Code, Error, Page, Result, Target};
 use serde::{Deserialize, Serialize};

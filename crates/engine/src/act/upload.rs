@@ -1,7 +1,7 @@
 //! Gives files to a file input, or to the chooser that a button opens.
 
 use super::{Click, Needs, Outcome};
-use crate::settle::EFFECT_LIMIT;
+use crate::go::settle::EFFECT_LIMIT;
 use crate::{Code, Error, Page, Result, Target};
 use std::{path::PathBuf, time::Duration};
 use tabwire_cdp::calls::{InterceptFileChooser, SetFileInputFiles};

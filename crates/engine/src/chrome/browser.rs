@@ -119,7 +119,7 @@ impl Browser {
         let listener = Rc::downgrade(&browser);
         browser.connection.on_event(move |session, event| {
             if let Some(browser) = listener.upgrade() {
-                crate::events::dispatch(&browser, session, event);
+                crate::tab::events::dispatch(&browser, session, event);
             }
         });
         let workers = ["service_worker", "shared_worker"].into_iter().filter(|_| !browser.is_attached());

@@ -4,17 +4,21 @@ use crate::{Code, Error, Result, platform};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The one that was `chosen`; else the first on `PATH`, where installers put it, or in Playwright's cache.
+/// The one that was `chosen`; else the one that `install` fetched, the first on `PATH`, where installers put it,
+/// or in Playwright's cache.
 pub fn find_chrome(chosen: Option<&Path>) -> Result<PathBuf> {
     if let Some(path) = chosen {
         let message =
             format!("CHROMIUM_PATH (or CHROME_PATH) is {}, which does not exist or is not a program", path.display());
         return which::which(path).map_err(|_| Error::new(Code::NoBrowser, message));
     }
-    let on_path = platform::CHROME_NAMES.iter().find_map(|name| which::which(name).ok());
+    let on_path = || platform::CHROME_NAMES.iter().find_map(|name| which::which(name).ok());
     let home = env::home_dir().unwrap_or_default();
     let installed = || platform::chrome_install_paths(env::consts::OS, &home).into_iter().find(|path| path.is_file());
-    let found = on_path.or_else(installed).or_else(|| newest_of_playwright(env::consts::OS, &home));
+    let found = super::install::newest_installed()
+        .or_else(on_path)
+        .or_else(installed)
+        .or_else(|| newest_of_playwright(env::consts::OS, &home));
     found.ok_or_else(|| Error::new(Code::NoBrowser, "no Chrome or Chromium was found"))
 }
 

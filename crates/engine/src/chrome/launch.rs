@@ -95,7 +95,7 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
         format!("--proxy-server={}://{}", proxy.scheme(), &proxy[url::Position::BeforeHost..url::Position::AfterPort])
     }));
     command.args(options.trusted.as_deref().map(trust_flag).transpose()?);
-    command.args(options.allow.iter().flat_map(crate::hosts::Hosts::chrome_flags));
+    command.args(options.allow.iter().flat_map(crate::access::hosts::Hosts::chrome_flags));
     command.args(if options.headed == Some(true) { &["--window-size=1280,860"] } else { HEADLESS_FLAGS });
     command.args(options.profile_directory.iter().map(|name| format!("--profile-directory={name}")));
     command.args(options.debug_port.map(|port| format!("--remote-debugging-port={port}")));

@@ -1,6 +1,6 @@
 //! How the browser is to be started. What a caller leaves out contradicts nothing.
 
-use crate::hosts::Hosts;
+use crate::access::hosts::Hosts;
 use crate::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

@@ -2,12 +2,10 @@
 
 mod arguments;
 mod http;
+mod line;
 mod server;
 mod sessions;
-mod spelling;
 mod tools;
-
-pub use spelling::speller;
 
 use clap::{ArgMatches, FromArgMatches};
 use rmcp::ServiceExt;

@@ -114,7 +114,7 @@ impl Server {
         let answer = session
             .hold()
             .await
-            .unwrap_or_else(|error| Some(Answer::local(Err(error), Format::Tool, &super::speller())))
+            .unwrap_or_else(|error| Some(crate::spelling::answer(Err(error), Format::Tool)))
             .unwrap_or_default();
         if answer.status != 0 {
             self.sessions.end(&session).await;
@@ -156,6 +156,6 @@ impl ServerHandler for Server {
             result = self.call(tool, request.arguments.unwrap_or_default()) => result,
             () = context.ct.cancelled() => Ok(failure("The call was cancelled.".into())),
         };
-        Ok(result.unwrap_or_else(|error| failed(Answer::local(Err(error), Format::Tool, &super::speller()))).into())
+        Ok(result.unwrap_or_else(|error| failed(crate::spelling::answer(Err(error), Format::Tool))).into())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::arguments::Type::{Flag, Lines, Number, OneOf, Text, Texts};
 use super::arguments::{Arguments, Parameter, optional, required};
+use super::line::{Line, line};
 use serde_json::{Map, Value, json};
 use tabwire_commands::Answer;
 
@@ -33,45 +34,6 @@ pub struct Tool {
     pub parameters: &'static [Parameter],
     pub effect: Effect,
     pub work: Work,
-}
-
-/// A command line in the making. Its values come after `--`, so none can be read as an option.
-#[derive(Default)]
-pub struct Line {
-    options: Vec<String>,
-    values: Vec<String>,
-    /// In seconds.
-    pub timeout: Option<f64>,
-}
-
-fn line(command: &str) -> Line {
-    Line { options: command.split(' ').map(String::from).collect(), ..Line::default() }
-}
-
-impl Line {
-    fn values(mut self, values: impl IntoIterator<Item = String>) -> Self {
-        self.values.extend(values);
-        self
-    }
-
-    /// The arguments of these names that were given, in order.
-    fn with(self, arguments: &Arguments, names: &[&str]) -> Self {
-        self.values(names.iter().filter_map(|name| arguments.get(name)))
-    }
-
-    fn option(mut self, option: &str, value: Option<String>) -> Self {
-        self.options.extend(value.into_iter().flat_map(|value| [option.into(), value]));
-        self
-    }
-
-    fn flag(mut self, flag: &str, on: bool) -> Self {
-        self.options.extend(on.then(|| flag.into()));
-        self
-    }
-
-    pub fn words(self) -> Vec<String> {
-        self.options.into_iter().chain(["--".into()]).chain(self.values).collect()
-    }
 }
 
 /// An object of these fields. `a as b` renames one.
@@ -169,9 +131,11 @@ pub static TOOLS: &[Tool] = &[
             optional("timeout", Number).or("10000").about("ms"),
         ],
         Formed(
-            |given| Line {
-                timeout: given.number("timeout").map(|millis| millis.clamp(0, 86_400_000) as f64 / 1000.0),
-                ..line("wait").option("--state", given.get("state")).with(given, &["selector"])
+            |given| {
+                line("wait")
+                    .option("--state", given.get("state"))
+                    .with(given, &["selector"])
+                    .within(given.number("timeout"))
             },
             |given, answer| instead(answer, format!("{} is now {}.", given.text("selector"), given.text("state"))),
         ),

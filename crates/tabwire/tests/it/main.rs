@@ -10,6 +10,7 @@ mod emulation;
 mod endurance;
 mod frames;
 mod grid;
+mod installing;
 mod live;
 mod logins;
 mod mcp;

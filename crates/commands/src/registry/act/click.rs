@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::words::point;
 use tabwire_engine::act;
 
 /// Click an element, and show what changed
@@ -21,18 +22,20 @@ pub struct Click {
     at: Option<[f64; 2]>,
 }
 
-pub fn point(text: &str) -> Option<[f64; 2]> {
-    let (x, y) = text.split_once(',')?;
-    Some([x.trim().parse().ok()?, y.trim().parse().ok()?]).filter(|point: &[f64; 2]| point.iter().all(|part| part.is_finite()))
-}
-
 impl Command for Click {
     const EXAMPLE: &str = "click 'button \"Delete\" in \"Invoice 7\"'";
     const POLICY: Policy = Policy::ACT;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let click = act::Click { right: self.right, double: self.double, modifiers: self.with.unwrap_or(0), at: self.at };
-        let verb = if self.right { "right-clicked" } else if self.double { "double-clicked" } else { "clicked" };
+        let click =
+            act::Click { right: self.right, double: self.double, modifiers: self.with.unwrap_or(0), at: self.at };
+        let verb = if self.right {
+            "right-clicked"
+        } else if self.double {
+            "double-clicked"
+        } else {
+            "clicked"
+        };
         Ok(call.acted(verb, call.page().await?.click(self.target.as_ref(), click).await?))
     }
 }

@@ -23,7 +23,8 @@ impl Command for Dialog {
     async fn run(self, call: &Call) -> Result<Reply> {
         let Some(answer) = self.answer else {
             let open = call.session()?.dialog();
-            let fields = json!({"dialog": open.as_ref().map(|dialog| json!({"type": dialog.kind, "message": dialog.message}))});
+            let fields =
+                json!({"dialog": open.as_ref().map(|dialog| json!({"type": dialog.kind, "message": dialog.message}))});
             return Ok(Reply::said(open.map_or("no dialog is open".into(), |dialog| dialog.describe())).with(fields));
         };
         let accept = answer == Answer::Accept;

@@ -16,7 +16,8 @@ impl Command for Drag {
     const POLICY: Policy = Policy::ACT;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let [from, to] = [self.from, self.to].map(|text| super::click::point(&text).map_or_else(|| Place::Target(text.into()), Place::Point));
+        let [from, to] = [self.from, self.to]
+            .map(|text| crate::words::point(&text).map_or_else(|| Place::Target(text.into()), Place::Point));
         let outcome = call.page().await?.drag(&from, &to).await?;
         let onto = outcome.result.map_or(String::new(), |place| format!(" to {}", bracketed(&place)));
         Ok(call.report(Some(format!("dragged {}{onto}", bracketed(&outcome.subject))), outcome.report))

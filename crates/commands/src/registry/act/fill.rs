@@ -19,7 +19,8 @@ impl Command for Fill {
     const POLICY: Policy = Policy::ACT;
 
     fn check(&self) -> Result<()> {
-        let odd = Error::new(Code::Usage, "the last TARGET has no VALUE").hint("put quotes around a target or a value that has spaces");
+        let odd = Error::new(Code::Usage, "the last TARGET has no VALUE")
+            .hint("put quotes around a target or a value that has spaces");
         if self.pairs.len().is_multiple_of(2) { Ok(()) } else { Err(odd) }
     }
 

@@ -26,7 +26,10 @@ fn way(word: &str) -> Result<act::Scroll, &'static str> {
         "top" => (false, -1, Some(ALL_THE_WAY)),
         "bottom" => (false, 1, Some(ALL_THE_WAY)),
         number => {
-            let pixels: i32 = number.trim_end_matches("px").parse().map_err(|_| "give up, down, left, right, top, bottom or a number of pixels")?;
+            let pixels: i32 = number
+                .trim_end_matches("px")
+                .parse()
+                .map_err(|_| "give up, down, left, right, top, bottom or a number of pixels")?;
             (false, if pixels < 0 { -1 } else { 1 }, Some(pixels.unsigned_abs()))
         }
     };
@@ -38,8 +41,14 @@ impl Command for Scroll {
     const POLICY: Policy = Policy::ACT;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let outcome = call.page().await?.scroll(self.within.as_ref(), act::Scroll { pixels: self.way.pixels.or(self.pixels), ..self.way }).await?;
-        let Some(Scrolled { from, to, range, top }) = outcome.result else { return Ok(call.acted("scrolled", outcome)) };
+        let outcome = call
+            .page()
+            .await?
+            .scroll(self.within.as_ref(), act::Scroll { pixels: self.way.pixels.or(self.pixels), ..self.way })
+            .await?;
+        let Some(Scrolled { from, to, range, top }) = outcome.result else {
+            return Ok(call.acted("scrolled", outcome));
+        };
         let done = format!("{} {to} of {range}", if from == to { "did not move: already at" } else { "scrolled to" });
         Ok(call.report(Some(done), outcome.report).with(json!({"scroll": top, "moved": (to - from).abs()})))
     }

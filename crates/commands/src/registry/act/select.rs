@@ -20,7 +20,8 @@ impl Command for Select {
     const POLICY: Policy = Policy::ACT;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let mut outcome = call.page().await?.select(&self.target, &Choice { values: self.values, index: self.index }).await?;
+        let mut outcome =
+            call.page().await?.select(&self.target, &Choice { values: self.values, index: self.index }).await?;
         let labels = outcome.result.take().unwrap_or_default();
         let verb = format!("selected {}in", labels.iter().map(|label| quoted(label, 100) + " ").collect::<String>());
         Ok(call.acted(&verb, outcome).with(json!({"selected": labels})))

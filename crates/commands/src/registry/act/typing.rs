@@ -29,7 +29,8 @@ impl Command for Type {
     async fn run(self, call: &Call) -> Result<Reply> {
         let typing = Typing { append: self.append, click: self.click, delay: Duration::from_millis(self.delay) };
         let pauses = typing.delay.saturating_mul(self.text.chars().count().try_into().unwrap_or(u32::MAX));
-        let outcome = call.page_within(call.limits.deadline + pauses).await?.type_text(&self.target, &self.text, typing).await?;
+        let outcome =
+            call.page_within(call.limits.deadline + pauses).await?.type_text(&self.target, &self.text, typing).await?;
         let typed = outcome.result.as_ref();
         let into = typed.and_then(|typed| field(typed, &outcome.report)).unwrap_or_else(|| bracketed(&outcome.subject));
         let fields = json!({"value": typed.and_then(|typed| typed.value.as_ref())});

@@ -21,10 +21,21 @@ impl Command for Upload {
         // Chrome takes a path that does not exist, and says nothing.
         let readable = |path: &PathBuf| {
             let path = call.path(path)?;
-            let is_file = std::fs::metadata(&path).and_then(|facts| if facts.is_file() { std::fs::File::open(&path) } else { Err(std::io::Error::other("it is not a file")) });
+            let is_file = std::fs::metadata(&path).and_then(|facts| {
+                if facts.is_file() {
+                    std::fs::File::open(&path)
+                } else {
+                    Err(std::io::Error::other("it is not a file"))
+                }
+            });
             is_file.map_err(|error| Error::file("read", &path, &error)).map(|_| path)
         };
-        let files = self.files.iter().map(readable).collect::<Result<Vec<_>>>().map_err(|error| Error { sent: Some(false), ..error })?;
+        let files = self
+            .files
+            .iter()
+            .map(readable)
+            .collect::<Result<Vec<_>>>()
+            .map_err(|error| Error { sent: Some(false), ..error })?;
         let outcome = call.page().await?.upload(&self.target, &files).await?;
         Ok(call.acted(&format!("gave {} to", counted(files.len(), "file")), outcome))
     }

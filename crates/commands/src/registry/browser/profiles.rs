@@ -22,14 +22,17 @@ impl LocalCommand for Profiles {
         let Some(name) = self.name else { return list() };
         let folders = Folders::of(&name)?;
         if !folders.root.is_dir() {
-            return Err(Error::new(Code::NotFound, format!("there is no profile {}", folders.name)).hint("`profiles` lists them"));
+            return Err(Error::new(Code::NotFound, format!("there is no profile {}", folders.name))
+                .hint("`profiles` lists them"));
         }
         if !self.yes {
-            return Err(Error::new(Code::Usage, format!("deleting {} loses its logins for good", folders.name)).hint("if the user asked for that, add --yes"));
+            return Err(Error::new(Code::Usage, format!("deleting {} loses its logins for good", folders.name))
+                .hint("if the user asked for that, add --yes"));
         }
         // Held until the folder is gone, so that no daemon starts in it meanwhile.
         let Some(_lock) = folders.try_lock()? else {
-            return Err(Error::new(Code::Conflict, format!("the profile {} is in use", folders.name)).hint(format!("`stop --all --profile {}` first", folders.name)));
+            return Err(Error::new(Code::Conflict, format!("the profile {} is in use", folders.name))
+                .hint(format!("`stop --all --profile {}` first", folders.name)));
         };
         fs::remove_dir_all(&folders.root).map_err(|error| Error::file("delete", &folders.root, &error))?;
         Ok(Reply::said(format!("deleted {}", folders.name)))
@@ -38,7 +41,10 @@ impl LocalCommand for Profiles {
 
 fn list() -> Result<Reply> {
     let entries = fs::read_dir(Folders::profiles()?).into_iter().flatten().flatten();
-    let mut all: Vec<_> = entries.filter_map(|entry| Folders::of(entry.file_name().to_str()?).ok()).filter(|folders| folders.root.is_dir()).collect();
+    let mut all: Vec<_> = entries
+        .filter_map(|entry| Folders::of(entry.file_name().to_str()?).ok())
+        .filter(|folders| folders.root.is_dir())
+        .collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
     let (mut text, mut listed) = (String::new(), Vec::new());
     for folders in all {
@@ -46,5 +52,6 @@ fn list() -> Result<Reply> {
         text += &format!("[{}: {}{}]\n", folders.name, inner(&path), if running { ", running" } else { "" });
         listed.push(json!({"name": folders.name, "path": path, "running": running}));
     }
-    Ok(if listed.is_empty() { Reply::said("no profiles yet") } else { Reply::lines(text) }.with(json!({"profiles": listed})))
+    Ok(if listed.is_empty() { Reply::said("no profiles yet") } else { Reply::lines(text) }
+        .with(json!({"profiles": listed})))
 }

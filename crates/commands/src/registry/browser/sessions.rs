@@ -20,7 +20,13 @@ impl Command for Sessions {
             let tabs = session.list_tabs().await;
             let url = tabs.iter().find(|tab| tab.active).map_or("", |tab| &tab.url);
             let shared = session.logins == Logins::Profile;
-            text += &format!("[{}: {}, {}, {}]\n", session.name, if shared { "profile's logins" } else { "isolated" }, counted(tabs.len(), "tab"), inner(url));
+            text += &format!(
+                "[{}: {}, {}, {}]\n",
+                session.name,
+                if shared { "profile's logins" } else { "isolated" },
+                counted(tabs.len(), "tab"),
+                inner(url)
+            );
             listed.push(json!({"name": session.name, "shares_logins": shared, "tabs_open": tabs.len(), "url": url}));
         }
         Ok(if listed.is_empty() { none() } else { Reply::lines(text).with(json!({"sessions": listed})) })

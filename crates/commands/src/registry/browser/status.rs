@@ -1,6 +1,7 @@
 use crate::prelude::*;
 use crate::registry::tabs::list::listing;
-use tabwire_engine::{Running, platform};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use tabwire_engine::Running;
 
 /// Say whether the browser is running, and list the session's tabs
 #[derive(Args)]
@@ -10,10 +11,26 @@ fn not_running() -> Reply {
     Reply::said("not running").with(json!({"alive": false, "pid": null, "process": null, "tabs": []}))
 }
 
+fn resident_kilobytes(pids: impl Iterator<Item = u32>) -> u64 {
+    let (mut system, pids) = (System::new(), pids.map(Pid::from_u32).collect::<Vec<_>>());
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), false, memory);
+    system.processes().values().map(|process| process.memory() / 1024).sum()
+}
+
 pub fn summary(call: &Call, running: &Running) -> String {
     let options = &running.options;
-    let whose = options.cdp.clone().or(options.grid.as_deref().map(crate::history::without_login)).or(options.user_data_dir.as_ref().map(|folder| folder.display().to_string()));
-    format!("{}, {}, pid {}", options.mode(), inner(&whose.unwrap_or_else(|| format!("profile {}", call.engine.folders.name))), std::process::id())
+    let whose = options
+        .cdp
+        .clone()
+        .or(options.grid.as_deref().map(crate::history::without_login))
+        .or(options.user_data_dir.as_ref().map(|folder| folder.display().to_string()));
+    format!(
+        "{}, {}, pid {}",
+        options.mode(),
+        inner(&whose.unwrap_or_else(|| format!("profile {}", call.engine.folders.name))),
+        std::process::id()
+    )
 }
 
 pub fn fields(call: &Call, running: &Running) -> serde_json::Value {
@@ -36,9 +53,15 @@ impl Command for Status {
             Err(_) => Vec::new(),
         };
         let uptime = running.uptime.as_secs();
-        let health = if running.alive { format!("running for {uptime} s") } else { "Chrome has ended, and the next command starts it again".into() };
-        let rss: u64 = running.pid.into_iter().chain([std::process::id()]).filter_map(platform::resident_kilobytes).sum();
+        let health = if running.alive {
+            format!("running for {uptime} s")
+        } else {
+            "Chrome has ended, and the next command starts it again".into()
+        };
+        let rss = resident_kilobytes(running.pid.into_iter().chain([std::process::id()]));
         let reply = Reply { lead: format!("[{health}: {}]\n", summary(call, &running)), ..listing(&tabs) };
-        Ok(reply.with(json!({"alive": running.alive, "process": {"uptime_s": uptime, "rss_kb": rss}})).with(fields(call, &running)))
+        Ok(reply
+            .with(json!({"alive": running.alive, "process": {"uptime_s": uptime, "rss_kb": rss}}))
+            .with(fields(call, &running)))
     }
 }

@@ -20,13 +20,19 @@ impl Command for Stop {
     async fn run(self, call: &Call) -> Result<Reply> {
         let (engine, name) = (call.engine.clone(), call.caller.globals.session_name().to_owned());
         // Chrome must be given its clean close even if the caller does not wait for it.
-        let ending = tokio::task::spawn_local(async move { if self.all { engine.end_all().await } else { engine.end_session(&name).await } });
+        let ending = tokio::task::spawn_local(async move {
+            if self.all { engine.end_all().await } else { engine.end_session(&name).await }
+        });
         let stopped = ending.await.unwrap_or(false);
         let done = if stopped { "stopped" } else { "this session is not running" };
         let reply = match call.engine.sessions().len() {
             0 if !stopped => return Ok(not_running()),
             0 => Reply::said(done),
-            others => Reply::said(format!("{done}; the browser stays for {}, until {}", counted(others, "other session"), (call.spell)("stop --all"))),
+            others => Reply::said(format!(
+                "{done}; the browser stays for {}, until {}",
+                counted(others, "other session"),
+                (call.spell)("stop --all")
+            )),
         };
         Ok(reply.with(json!({"stopped": stopped})))
     }

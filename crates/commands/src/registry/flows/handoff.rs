@@ -24,10 +24,17 @@ impl Command for Handoff {
             call.page().await?;
             let url = call.live.link(Viewer::Helping(session.clone()))?;
             session.set_handoff(Some(tabwire_engine::Handoff { message, done: false }));
-            return Ok(Reply::said(format!("give the user this link: {url} ; then {}", (call.spell)("handoff --wait"))).with(json!({"url": url})));
+            return Ok(Reply::said(format!(
+                "give the user this link: {url} ; then {}",
+                (call.spell)("handoff --wait")
+            ))
+            .with(json!({"url": url})));
         }
-        session.handoff().ok_or_else(|| Error::new(Code::Usage, "nobody has been asked for anything").hint("`handoff MESSAGE` first"))?;
-        let not_yet = |_| Error::new(Code::Timeout, "the person has not pressed Done yet").hint("`handoff --wait` waits again");
+        session.handoff().ok_or_else(|| {
+            Error::new(Code::Usage, "nobody has been asked for anything").hint("`handoff MESSAGE` first")
+        })?;
+        let not_yet =
+            |_| Error::new(Code::Timeout, "the person has not pressed Done yet").hint("`handoff --wait` waits again");
         timeout(call.timeout.unwrap_or(Duration::from_secs(30)), session.handed_back()).await.map_err(not_yet)?;
         session.set_handoff(None);
         let report = call.page_within(Instant::now() + Duration::from_secs(10)).await?.current().await?;

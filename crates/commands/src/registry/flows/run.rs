@@ -24,7 +24,11 @@ impl Command for Run {
     const POLICY: Policy = Policy { reads_stdin: true, ..Policy::READ };
 
     fn check(&self) -> Result<()> {
-        if self.lines.is_empty() { Ok(()) } else { script::parse(&self.lines.join("\n"), &self.variables, None).map(drop) }
+        if self.lines.is_empty() {
+            Ok(())
+        } else {
+            script::parse(&self.lines.join("\n"), &self.variables, None).map(drop)
+        }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -43,9 +47,11 @@ impl Command for Run {
             let reply = match result {
                 Ok(reply) => reply,
                 Err(error) => {
-                    let message = format!("step {number} of {count} ({name}, line {}) failed: {}", step.line, error.message);
+                    let message =
+                        format!("step {number} of {count} ({name}, line {}) failed: {}", step.line, error.message);
                     all.notices = call.session().map(|session| session.take_notices(true)).unwrap_or_default();
-                    all = Reply { failure: Some(Error { message, ..error }), ..all }.with(json!({"failed_step": number}));
+                    all =
+                        Reply { failure: Some(Error { message, ..error }), ..all }.with(json!({"failed_step": number}));
                     break;
                 }
             };
@@ -54,7 +60,13 @@ impl Command for Run {
                 objects.extend(serde_json::from_str::<serde_json::Value>(&answer.out));
             } else {
                 let heading = if count > 1 { format!("[step {number}: {name}]\n") } else { String::new() };
-                all.text.extend([&*heading, &answer.lead, &answer.err, answer.out.trim_end_matches('\n'), if answer.out.is_empty() { "" } else { "\n" }]);
+                all.text.extend([
+                    &*heading,
+                    &answer.lead,
+                    &answer.err,
+                    answer.out.trim_end_matches('\n'),
+                    if answer.out.is_empty() { "" } else { "\n" },
+                ]);
                 all.images.extend(answer.images);
             }
         }

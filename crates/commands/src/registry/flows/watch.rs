@@ -13,7 +13,8 @@ impl Command for Watch {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         call.page().await?;
-        let url = call.live.link(if call.format == Format::Tool { Viewer::Of(call.session()?) } else { Viewer::OfAll })?;
+        let url =
+            call.live.link(if call.format == Format::Tool { Viewer::Of(call.session()?) } else { Viewer::OfAll })?;
         Ok(Reply::said(format!("watch at {url}")).with(json!({"url": url})))
     }
 }

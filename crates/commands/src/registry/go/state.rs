@@ -14,6 +14,8 @@ impl Command for State {
         let (width, height) = (facts.viewport.width, facts.viewport.height);
         let tabs = counted(call.session()?.tab_count(), "tab");
         let text = format!("[viewport {width}×{height} at {} of {}; {tabs}]\n", facts.scroll, facts.size.height);
-        Ok(Reply { lead: heading(&facts), ..Reply::lines(text) }.with(place(&facts)).with(json!({"viewport": {"width": width, "height": height}})))
+        Ok(Reply { lead: heading(&facts), ..Reply::lines(text) }
+            .with(place(&facts))
+            .with(json!({"viewport": {"width": width, "height": height}})))
     }
 }

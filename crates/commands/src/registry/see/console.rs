@@ -25,8 +25,19 @@ impl Command for Console {
         let (mut messages, dropped) = call.page().await?.console(self.all || self.page.is_some()).await?;
         let rank = |level: &str| LEVELS.iter().position(|other| other.eq_ignore_ascii_case(level));
         messages.retain(|(_, message)| self.level.as_ref().is_none_or(|least| rank(message.level) <= rank(least)));
-        let lines = messages.iter().map(|(_, message)| format!("[{}] {}\n", format!("{} {}", message.level, inner(&message.source)).trim_end(), prose(&message.text)));
-        let objects: Vec<_> = messages.iter().map(|(_, message)| json!({"level": message.level, "text": message.text, "source": message.source})).collect();
-        Ok(call.listing("message", lines.collect(), dropped, self.page)?.with(json!({"messages": objects, "dropped": dropped})))
+        let lines = messages.iter().map(|(_, message)| {
+            format!(
+                "[{}] {}\n",
+                format!("{} {}", message.level, inner(&message.source)).trim_end(),
+                prose(&message.text)
+            )
+        });
+        let objects: Vec<_> = messages
+            .iter()
+            .map(|(_, message)| json!({"level": message.level, "text": message.text, "source": message.source}))
+            .collect();
+        Ok(call
+            .listing("message", lines.collect(), dropped, self.page)?
+            .with(json!({"messages": objects, "dropped": dropped})))
     }
 }

@@ -17,6 +17,10 @@ impl Command for Content {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let content = call.page().await?.content(self.target.as_ref(), self.html).await?;
-        Ok(if call.format == crate::Format::Json { Reply::default().with(json!({"content": content})) } else { Reply::data(content) })
+        Ok(if call.format == crate::Format::Json {
+            Reply::default().with(json!({"content": content}))
+        } else {
+            Reply::data(content)
+        })
     }
 }

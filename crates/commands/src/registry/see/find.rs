@@ -21,9 +21,17 @@ pub struct Find {
 
 impl Find {
     fn pattern(&self) -> Result<Option<Regex>> {
-        let slashed = self.text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/').or(rest.strip_suffix("/i"))).filter(|inside| !inside.is_empty());
+        let slashed = self
+            .text
+            .strip_prefix('/')
+            .and_then(|rest| rest.strip_suffix('/').or(rest.strip_suffix("/i")))
+            .filter(|inside| !inside.is_empty());
         let build = |pattern| RegexBuilder::new(pattern).case_insensitive(true).build();
-        slashed.or(self.regex.then_some(&self.text)).map(build).transpose().map_err(|error| Error::new(Code::Usage, format!("the pattern is not valid: {error}")))
+        slashed
+            .or(self.regex.then_some(&self.text))
+            .map(build)
+            .transpose()
+            .map_err(|error| Error::new(Code::Usage, format!("the pattern is not valid: {error}")))
     }
 }
 
@@ -32,17 +40,27 @@ impl Command for Find {
     const POLICY: Policy = Policy::READ;
 
     fn check(&self) -> Result<()> {
-        if self.text.trim().is_empty() { Err(Error::new(Code::Usage, "the text to find is empty")) } else { self.pattern().map(drop) }
+        if self.text.trim().is_empty() {
+            Err(Error::new(Code::Usage, "the text to find is empty"))
+        } else {
+            self.pattern().map(drop)
+        }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (pattern, wanted) = (self.pattern()?, fold(&self.text));
-        let test = |line: &str| pattern.as_ref().map_or_else(|| fold(line).contains(&wanted), |pattern| pattern.is_match(line));
+        let test = |line: &str| {
+            pattern.as_ref().map_or_else(|| fold(line).contains(&wanted), |pattern| pattern.is_match(line))
+        };
         let found = call.page().await?.find(test, self.context, self.page).await?;
         let fields = json!({"matches": found.matches, "text": found.text});
         let mut reply = Reply { text: found.text, ..Reply::said(counted(found.matches, "matching line")) };
         if self.page < found.pages {
-            reply.text += &format!("[more: {} of {}]\n", (call.spell)(&format!("find TEXT --page {}", self.page + 1)), found.pages);
+            reply.text += &format!(
+                "[more: {} of {}]\n",
+                (call.spell)(&format!("find TEXT --page {}", self.page + 1)),
+                found.pages
+            );
         }
         Ok(reply.with(fields))
     }

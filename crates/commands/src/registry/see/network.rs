@@ -40,8 +40,11 @@ impl Network {
             "failed" | "error" => exchange.failure.is_some() || exchange.status >= 400,
             code => outcome(exchange).starts_with(code.trim_end_matches('x')),
         };
-        let has_kind = self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.trim().eq_ignore_ascii_case(&exchange.kind));
-        has_kind && self.status.as_ref().is_none_or(has_status) && self.url.as_ref().is_none_or(|pattern| is_like(&exchange.url, pattern))
+        let has_kind =
+            self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.trim().eq_ignore_ascii_case(&exchange.kind));
+        has_kind
+            && self.status.as_ref().is_none_or(has_status)
+            && self.url.as_ref().is_none_or(|pattern| is_like(&exchange.url, pattern))
     }
 
     fn shown(&self, exchange: Exchange) -> Exchange {
@@ -49,11 +52,16 @@ impl Network {
     }
 
     async fn body(&self, page: &Page, exchange: &Exchange) -> Option<(String, bool)> {
-        page.response_body(exchange).await.map(|(text, in_base64)| (if self.credentials || in_base64 { text } else { masked(&text) }, in_base64))
+        page.response_body(exchange)
+            .await
+            .map(|(text, in_base64)| (if self.credentials || in_base64 { text } else { masked(&text) }, in_base64))
     }
 
     async fn one(&self, page: &Page, number: usize) -> Result<Reply> {
-        let unknown = || Error::new(Code::NotFound, format!("request {number} is not among those kept")).hint("`network --all` lists them");
+        let unknown = || {
+            Error::new(Code::NotFound, format!("request {number} is not among those kept"))
+                .hint("`network --all` lists them")
+        };
         let exchange = self.shown(page.request(number).ok_or_else(unknown)?);
         let body = self.body(page, &exchange).await;
         let received = match &body {
@@ -61,9 +69,11 @@ impl Network {
             Some((text, _)) => section("response body", text),
             None => "[response body: not kept]\n".into(),
         };
-        let sent = section("request headers", &exchange.request_headers) + &section("request body", &exchange.request_body);
+        let sent =
+            section("request headers", &exchange.request_headers) + &section("request body", &exchange.request_body);
         let text = sent + &section("response headers", &exchange.response_headers) + &received;
-        Ok(Reply { lead: line(&(number, exchange.clone())), ..Reply::lines(text) }.with(har_entry(&exchange, body.as_ref())))
+        Ok(Reply { lead: line(&(number, exchange.clone())), ..Reply::lines(text) }
+            .with(har_entry(&exchange, body.as_ref())))
     }
 }
 
@@ -75,7 +85,13 @@ fn section(title: &str, text: &str) -> String {
 
 fn line((number, exchange): &(usize, Exchange)) -> String {
     let time = exchange.millis.map_or(String::new(), |millis| format!(" {millis} ms"));
-    format!("[{number} {} {} {} {}{time}]\n", inner(&exchange.method), inner(&clipped(&exchange.url, 300)), outcome(exchange), exchange.kind)
+    format!(
+        "[{number} {} {} {} {}{time}]\n",
+        inner(&exchange.method),
+        inner(&clipped(&exchange.url, 300)),
+        outcome(exchange),
+        exchange.kind
+    )
 }
 
 impl Command for Network {
@@ -88,11 +104,13 @@ impl Command for Network {
             return self.one(&page, number).await;
         }
         let (all, dropped) = page.requests(self.all || self.page.is_some() || self.har.is_some());
-        let chosen: Vec<_> = all.into_iter().filter(|(_, exchange)| self.keeps(exchange)).map(|(number, exchange)| (number, self.shown(exchange))).collect();
+        let chosen: Vec<_> = all
+            .into_iter()
+            .filter(|(_, exchange)| self.keeps(exchange))
+            .map(|(number, exchange)| (number, self.shown(exchange)))
+            .collect();
         let Some(file) = &self.har else {
-            let object = |(number, one): &(usize, Exchange)| {
-                json!({"id": number, "method": one.method, "url": one.url, "status": one.status, "failure": one.failure, "type": one.kind, "ms": one.millis, "bytes": one.bytes})
-            };
+            let object = |(number, one): &(usize, Exchange)| json!({"id": number, "method": one.method, "url": one.url, "status": one.status, "failure": one.failure, "type": one.kind, "ms": one.millis, "bytes": one.bytes});
             let fields = json!({"requests": chosen.iter().map(object).collect::<Vec<_>>(), "dropped": dropped});
             return Ok(call.listing("request", chosen.iter().map(line).collect(), dropped, self.page)?.with(fields));
         };
@@ -103,7 +121,8 @@ impl Command for Network {
         let mut har = json!({"log": {"version": "1.2", "creator": {"name": "tabwire", "version": env!("CARGO_PKG_VERSION")}, "entries": entries}});
         crate::reply::mask(&mut har, &call.engine.secrets);
         Folders::write_private(&path, har.to_string().as_bytes())?;
-        let saved = format!("saved {} to {}", crate::present::counted(chosen.len(), "request"), inner(&path.to_string_lossy()));
+        let saved =
+            format!("saved {} to {}", crate::present::counted(chosen.len(), "request"), inner(&path.to_string_lossy()));
         Ok(Reply::said(saved).with(json!({"path": path.to_string_lossy(), "dropped": dropped})))
     }
 }

@@ -18,19 +18,25 @@ pub struct Read {
 
 /// A spreadsheet would take it for a formula.
 fn is_formula(cell: &str) -> bool {
-    let is_number = cell.trim_start_matches(['+', '-']).chars().all(|char| char.is_ascii_digit() || ".,%".contains(char));
+    let is_number =
+        cell.trim_start_matches(['+', '-']).chars().all(|char| char.is_ascii_digit() || ".,%".contains(char));
     cell.starts_with(['=', '@', '\t', '\r']) || cell.starts_with(['+', '-']) && !is_number
 }
 
 fn csv_record(row: &[String]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let _ = writer.write_record(row.iter().map(|cell| if is_formula(cell) { format!("'{cell}") } else { cell.clone() }));
+    let _ =
+        writer.write_record(row.iter().map(|cell| if is_formula(cell) { format!("'{cell}") } else { cell.clone() }));
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
 fn markdown(html: &str) -> Result<String> {
     let options = htmd::options::Options { ul_bullet_spacing: 1, ol_number_spacing: 1, ..Default::default() };
-    htmd::HtmlToMarkdown::builder().options(options).build().convert(html).map_err(|error| Error::new(Code::Protocol, error.to_string()))
+    htmd::HtmlToMarkdown::builder()
+        .options(options)
+        .build()
+        .convert(html)
+        .map_err(|error| Error::new(Code::Protocol, error.to_string()))
 }
 
 impl Command for Read {
@@ -58,7 +64,9 @@ impl Command for Read {
                 lines
             })
         };
-        let Some(number) = self.page.or((call.format == Format::Tool).then_some(1)) else { return Ok(Reply::data(lines.concat())) };
+        let Some(number) = self.page.or((call.format == Format::Tool).then_some(1)) else {
+            return Ok(Reply::data(lines.concat()));
+        };
         let (text, more) = call.paged(&lines, number)?;
         let mut reply = Reply::data(text);
         reply.notices.extend(more.map(|text| Notice { text, hint: None, urgent: true }));

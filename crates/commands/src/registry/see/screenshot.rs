@@ -31,17 +31,31 @@ impl Command for Screenshot {
         let path = match self.path {
             Some(path) => call.path(&path)?,
             None if call.format == crate::Format::Tool => {
-                let shot = call.page().await?.screenshot(&region, Picture { jpeg: false, refs: self.refs, longest_side: Some(LONGEST_SIDE) }).await?;
-                let left = (shot.left > 0).then(|| format!("[the last {} px are not shown; scroll there for a picture of them]\n", shot.left));
+                let shot = call
+                    .page()
+                    .await?
+                    .screenshot(&region, Picture { jpeg: false, refs: self.refs, longest_side: Some(LONGEST_SIDE) })
+                    .await?;
+                let left = (shot.left > 0).then(|| {
+                    format!("[the last {} px are not shown; scroll there for a picture of them]\n", shot.left)
+                });
                 return Ok(Reply { images: shot.tiles, ..Reply::lines(left.unwrap_or_default()) });
             }
             None => call.engine.folders.made("screenshots")?.join(format!("{}.png", call.session()?.name)),
         };
-        let jpeg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jpg") || ending.eq_ignore_ascii_case("jpeg"));
-        let shot = call.page().await?.screenshot(&region, Picture { jpeg, refs: self.refs, longest_side: None }).await?;
+        let jpeg = path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("jpg") || ending.eq_ignore_ascii_case("jpeg"));
+        let shot =
+            call.page().await?.screenshot(&region, Picture { jpeg, refs: self.refs, longest_side: None }).await?;
         let bytes = BASE64_STANDARD.decode(&shot.tiles[0]).ok().filter(|bytes| !bytes.is_empty());
         let bytes = bytes.ok_or_else(|| Error::new(Code::Limit, "Chrome could not draw so large a picture"))?;
-        path.parent().into_iter().try_for_each(fs::create_dir_all).and_then(|()| fs::write(&path, bytes)).map_err(|error| Error::file("write", &path, &error))?;
-        Ok(Reply::said(format!("saved {}", inner(&path.to_string_lossy()))).with(json!({"path": path.to_string_lossy()})))
+        path.parent()
+            .into_iter()
+            .try_for_each(fs::create_dir_all)
+            .and_then(|()| fs::write(&path, bytes))
+            .map_err(|error| Error::file("write", &path, &error))?;
+        Ok(Reply::said(format!("saved {}", inner(&path.to_string_lossy())))
+            .with(json!({"path": path.to_string_lossy()})))
     }
 }

@@ -43,9 +43,14 @@ impl Command for Snapshot {
         let flags = [(interactive, " -i"), (within.is_some(), " --in TARGET"), (urls, " --urls")];
         let again = flags.iter().filter(|flag| flag.0).fold("snapshot".to_owned(), |again, flag| again + flag.1);
         let entries = call.format == crate::Format::Json;
-        let snapshot = call.page().await?.snapshot(&SnapshotOptions { all, page, within, interactive, urls, entries }).await?;
+        let snapshot =
+            call.page().await?.snapshot(&SnapshotOptions { all, page, within, interactive, urls, entries }).await?;
         let text = call.excerpt(snapshot.excerpt, &again);
-        let fields = if entries { json!({"text": text, "refs": snapshot.entries.into_iter().map(entry).collect::<Vec<_>>()}) } else { json!({}) };
+        let fields = if entries {
+            json!({"text": text, "refs": snapshot.entries.into_iter().map(entry).collect::<Vec<_>>()})
+        } else {
+            json!({})
+        };
         Ok(Reply { lead: heading(&snapshot.facts), ..Reply::lines(text) }.with(place(&snapshot.facts)).with(fields))
     }
 }

@@ -44,7 +44,13 @@ enum Action {
 fn line(cookie: &Cookie) -> String {
     let flags = [(cookie.http_only, " httponly"), (cookie.secure, " secure"), (cookie.expires < 0.0, " session")];
     let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
-    format!("[cookie {} ={} {}{}{flags}]\n", quoted(&cookie.name, 200), quoted(&cookie.value, 4096), inner(&cookie.domain), inner(&cookie.path))
+    format!(
+        "[cookie {} ={} {}{}{flags}]\n",
+        quoted(&cookie.name, 200),
+        quoted(&cookie.value, 4096),
+        inner(&cookie.domain),
+        inner(&cookie.path)
+    )
 }
 
 impl Command for Cookies {
@@ -65,22 +71,30 @@ impl Command for Cookies {
         let name = self.name.clone().unwrap_or_default();
         let site = || match &self.domain {
             Some(domain) => tabwire_engine::parse_address(domain.trim_start_matches('.')),
-            None => page.address().ok_or_else(|| Error::new(Code::BadUrl, "the tab shows no site").hint("`nav URL` first, or give --domain or --all")),
+            None => page.address().ok_or_else(|| {
+                Error::new(Code::BadUrl, "the tab shows no site").hint("`nav URL` first, or give --domain or --all")
+            }),
         };
         let chosen = async || {
             let site = if self.all { None } else { Some(site()?) };
-            let is_meant = |cookie: &Cookie| site.as_ref().is_none_or(|site| cookie.is_for(site)) && self.name.as_ref().is_none_or(|name| cookie.name == *name);
+            let is_meant = |cookie: &Cookie| {
+                site.as_ref().is_none_or(|site| cookie.is_for(site))
+                    && self.name.as_ref().is_none_or(|name| cookie.name == *name)
+            };
             Ok::<Vec<_>, Error>(page.cookies().await?.into_iter().filter(is_meant).collect())
         };
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 let cookies = chosen().await?;
-                Ok(call.listing("cookie", cookies.iter().map(line).collect(), 0, self.page)?.with(json!({"cookies": cookies})))
+                Ok(call
+                    .listing("cookie", cookies.iter().map(line).collect(), 0, self.page)?
+                    .with(json!({"cookies": cookies})))
             }
             Action::Clear => {
                 let cookies = chosen().await?;
                 page.delete_cookies(&cookies).await?;
-                Ok(Reply::said(format!("cleared {}", counted(cookies.len(), "cookie"))).with(json!({"cleared": cookies.len()})))
+                Ok(Reply::said(format!("cleared {}", counted(cookies.len(), "cookie")))
+                    .with(json!({"cleared": cookies.len()})))
             }
             Action::Set => {
                 let site = site()?;
@@ -103,18 +117,33 @@ impl Command for Cookies {
             Action::Save => {
                 let (path, state) = (call.path(Path::new(&name))?, page.storage_state().await?);
                 Folders::write_private(&path, format!("{:#}\n", json!(state)).as_bytes())?;
-                let what = format!("{} and the storage of {}", counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "origin"));
-                Ok(Reply::said(format!("saved {what} to {}", inner(&path.to_string_lossy()))).with(json!({"path": path.to_string_lossy()})))
+                let what = format!(
+                    "{} and the storage of {}",
+                    counted(state.cookies.len(), "cookie"),
+                    counted(state.origins.len(), "origin")
+                );
+                Ok(Reply::said(format!("saved {what} to {}", inner(&path.to_string_lossy())))
+                    .with(json!({"path": path.to_string_lossy()})))
             }
             Action::Load => {
                 let text = call.read(Path::new(&name))?;
                 let unreadable = |error: serde_json::Error| {
-                    let message = format!("{} is not in the storageState format, at line {}; nothing was loaded", inner(&name), error.line());
-                    Error::new(Code::BadValue, message).hint("`cookies save FILE` writes that format, and so does Playwright")
+                    let message = format!(
+                        "{} is not in the storageState format, at line {}; nothing was loaded",
+                        inner(&name),
+                        error.line()
+                    );
+                    Error::new(Code::BadValue, message)
+                        .hint("`cookies save FILE` writes that format, and so does Playwright")
                 };
-                let mut state: tabwire_engine::StorageState = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+                let mut state: tabwire_engine::StorageState =
+                    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
                 state.cookies.retain(|cookie| !cookie.has_expired());
-                let done = format!("loaded {} and the storage of {}", counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "origin"));
+                let done = format!(
+                    "loaded {} and the storage of {}",
+                    counted(state.cookies.len(), "cookie"),
+                    counted(state.origins.len(), "origin")
+                );
                 page.load_storage_state(state).await.map(|()| Reply::said(done))
             }
         }

@@ -45,22 +45,29 @@ pub struct Emulate {
 }
 
 fn viewport(text: &str) -> Result<[u32; 2], &'static str> {
-    let size = super::super::act::click::point(&text.replace(['x', 'X', '×'], ","));
-    size.filter(|size| size.iter().all(|side| (50.0..=8000.0).contains(side))).map(|size| size.map(|side| side as u32)).ok_or("give two sides of 50 to 8000, as 800x600")
+    let size = crate::words::point(&text.replace(['x', 'X', '×'], ","));
+    size.filter(|size| size.iter().all(|side| (50.0..=8000.0).contains(side)))
+        .map(|size| size.map(|side| side as u32))
+        .ok_or("give two sides of 50 to 8000, as 800x600")
 }
 
 fn location(text: &str) -> Result<[f64; 2], &'static str> {
-    super::super::act::click::point(text).filter(|[north, east]| north.abs() <= 90.0 && east.abs() <= 180.0).ok_or("give degrees, as 59.9,10.7")
+    crate::words::point(text)
+        .filter(|[north, east]| north.abs() <= 90.0 && east.abs() <= 180.0)
+        .ok_or("give degrees, as 59.9,10.7")
 }
 
 fn locale(text: &str) -> Result<String, &'static str> {
     let tag = text.trim().replace('_', "-");
-    Some(tag).filter(|tag| tag.len() >= 2 && tag.chars().all(|char| char.is_ascii_alphanumeric() || char == '-')).ok_or("give a language tag, as de-DE")
+    Some(tag)
+        .filter(|tag| tag.len() >= 2 && tag.chars().all(|char| char.is_ascii_alphanumeric() || char == '-'))
+        .ok_or("give a language tag, as de-DE")
 }
 
 /// The value is never echoed: it may be a credential.
 fn split(pair: &str, is_header: bool) -> Result<[String; 2]> {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|char| char.is_ascii_alphanumeric() || "-_".contains(char));
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|char| char.is_ascii_alphanumeric() || "-_".contains(char));
     match pair.split_once(':').filter(|_| !pair.contains(char::is_control)) {
         Some((name, value)) if is_header && is_name(name.trim()) => Ok([name.trim().into(), value.trim().into()]),
         Some((user, password)) if !is_header => Ok([user.into(), password.into()]),
@@ -74,16 +81,29 @@ impl Command for Emulate {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let page = call.page().await?;
-        let origin = self.origin.as_deref().map(parse_address).transpose()?.or(page.address()).map(|url| url.origin().ascii_serialization());
+        let origin = self
+            .origin
+            .as_deref()
+            .map(parse_address)
+            .transpose()?
+            .or(page.address())
+            .map(|url| url.origin().ascii_serialization());
         let for_origin = |pair: &String, is_header| {
             let [name, value] = split(pair, is_header)?;
-            Ok([origin.clone().ok_or_else(|| Error::new(Code::Usage, "the tab shows no site, so --origin is needed"))?, name, value])
+            Ok([
+                origin
+                    .clone()
+                    .ok_or_else(|| Error::new(Code::Usage, "the tab shows no site, so --origin is needed"))?,
+                name,
+                value,
+            ])
         };
         let headers = self.header.iter().map(|pair| for_origin(pair, true)).collect::<Result<Vec<_>>>()?;
         let credentials = self.credentials.as_ref().map(|pair| for_origin(pair, false)).transpose()?;
 
         let before = if self.reset { Emulation::default() } else { page.emulation() };
-        let device = self.device.and_then(|name| DEVICES.into_iter().find(|device| device.name.eq_ignore_ascii_case(&name)));
+        let device =
+            self.device.and_then(|name| DEVICES.into_iter().find(|device| device.name.eq_ignore_ascii_case(&name)));
         let wanted = Emulation {
             viewport: self.viewport.or(before.viewport.filter(|_| device.is_none())),
             device: device.or(before.device),
@@ -95,7 +115,9 @@ impl Command for Emulate {
         };
         let report = page.emulate(wanted.clone()).await?;
         page.change_rules(|rules| {
-            rules.headers.retain(|old| !self.reset && headers.iter().all(|new| new[0] != old[0] || !new[1].eq_ignore_ascii_case(&old[1])));
+            rules.headers.retain(|old| {
+                !self.reset && headers.iter().all(|new| new[0] != old[0] || !new[1].eq_ignore_ascii_case(&old[1]))
+            });
             rules.credentials.retain(|old| !self.reset && credentials.as_ref().is_none_or(|new| new[0] != old[0]));
             rules.headers.extend(headers);
             rules.credentials.extend(credentials);
@@ -107,8 +129,14 @@ impl Command for Emulate {
         settings["device"] = settings["device"]["name"].take();
         settings["headers"] = rules.headers.iter().map(|[origin, name, _]| format!("{name} for {origin}")).collect();
         settings["credentials"] = rules.credentials.iter().map(|[origin, ..]| origin.as_str()).collect();
-        let set = settings.as_object().into_iter().flatten().filter(|(_, value)| ![json!(null), json!(false), json!([])].contains(value));
-        let said: Vec<_> = set.map(|(name, value)| format!("{name} {}", inner(&value.to_string().replace(['[', ']', '"'], "")))).collect();
+        let set = settings
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| ![json!(null), json!(false), json!([])].contains(value));
+        let said: Vec<_> = set
+            .map(|(name, value)| format!("{name} {}", inner(&value.to_string().replace(['[', ']', '"'], ""))))
+            .collect();
         let done = format!("emulating {}", if said.is_empty() { "nothing".into() } else { said.join("; ") });
         Ok(call.report(Some(done), report).with(json!({"emulation": settings})))
     }

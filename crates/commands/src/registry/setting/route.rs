@@ -35,29 +35,48 @@ impl Command for Route {
     fn check(&self) -> Result<()> {
         let mocks = self.body.is_some() || self.file.is_some() || self.status.is_some();
         match &self.kind {
-            Some(kind) if kind.contains(char::is_control) => Err(Error::new(Code::Usage, "a content type is one line of text")),
-            _ if self.pattern.is_some() && !(mocks || self.block || self.clear) => Err(Error::new(Code::Usage, "give --block, --body, --file, --status or --clear")),
+            Some(kind) if kind.contains(char::is_control) => {
+                Err(Error::new(Code::Usage, "a content type is one line of text"))
+            }
+            _ if self.pattern.is_some() && !(mocks || self.block || self.clear) => {
+                Err(Error::new(Code::Usage, "give --block, --body, --file, --status or --clear"))
+            }
             _ => Ok(()),
         }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let body = match &self.file {
-            Some(file) => call.path(file).and_then(|path| std::fs::read(&path).map_err(|error| Error::file("read", &path, &error)))?,
+            Some(file) => call
+                .path(file)
+                .and_then(|path| std::fs::read(&path).map_err(|error| Error::file("read", &path, &error)))?,
             None => self.body.unwrap_or_default().into_bytes(),
         };
         let is_json = serde_json::from_slice::<serde::de::IgnoredAny>(&body).is_ok();
-        let content_type = self.kind.unwrap_or_else(|| if is_json { "application/json" } else { "text/html; charset=utf-8" }.into());
+        let content_type =
+            self.kind.unwrap_or_else(|| if is_json { "application/json" } else { "text/html; charset=utf-8" }.into());
         let answer = (!self.block).then_some(Mock { status: self.status.unwrap_or(200), content_type, body });
         let change = |rules: &mut tabwire_engine::Rules| {
             rules.routes.retain(|route| self.pattern.as_ref().map_or(!self.clear, |pattern| route.pattern != *pattern));
-            rules.routes.extend(self.pattern.clone().filter(|_| !self.clear).map(|pattern| tabwire_engine::Route { pattern, answer }));
+            rules.routes.extend(
+                self.pattern.clone().filter(|_| !self.clear).map(|pattern| tabwire_engine::Route { pattern, answer }),
+            );
         };
         call.page().await?.change_rules(change).await?;
         let routes = call.session()?.rules().routes;
-        let effect = |route: &tabwire_engine::Route| route.answer.as_ref().map_or("blocked".into(), |mock| format!("{} with {} bytes", mock.status, mock.body.len()));
-        let lines = routes.iter().map(|route| format!("[route {} {}]\n", quoted(&route.pattern, 200), effect(route))).collect();
-        let objects: Vec<_> = routes.iter().map(|route| json!({"pattern": route.pattern, "status": route.answer.as_ref().map(|mock| mock.status)})).collect();
-        Ok(Reply { text: lines, ..Reply::said(crate::present::counted(routes.len(), "route")) }.with(json!({"routes": objects})))
+        let effect = |route: &tabwire_engine::Route| {
+            route
+                .answer
+                .as_ref()
+                .map_or("blocked".into(), |mock| format!("{} with {} bytes", mock.status, mock.body.len()))
+        };
+        let lines =
+            routes.iter().map(|route| format!("[route {} {}]\n", quoted(&route.pattern, 200), effect(route))).collect();
+        let objects: Vec<_> = routes
+            .iter()
+            .map(|route| json!({"pattern": route.pattern, "status": route.answer.as_ref().map(|mock| mock.status)}))
+            .collect();
+        Ok(Reply { text: lines, ..Reply::said(crate::present::counted(routes.len(), "route")) }
+            .with(json!({"routes": objects})))
     }
 }

@@ -31,11 +31,20 @@ impl Command for Shaders {
     const POLICY: Policy = Policy { recorded: true, ..Policy::READ };
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let [webgl, raf, animations] = [Part::Webgl, Part::Raf, Part::Animations].map(|part| self.switch == Switch::Off && !self.keep.contains(&part));
+        let [webgl, raf, animations] = [Part::Webgl, Part::Raf, Part::Animations]
+            .map(|part| self.switch == Switch::Off && !self.keep.contains(&part));
         call.page().await?.set_shaders(tabwire_engine::Shaders { webgl, raf, animations }).await?;
-        let parts = [(webgl, "WebGL blocked"), (raf, "requestAnimationFrame throttled to ~1 FPS"), (animations, "CSS animations/transitions frozen")];
+        let parts = [
+            (webgl, "WebGL blocked"),
+            (raf, "requestAnimationFrame throttled to ~1 FPS"),
+            (animations, "CSS animations/transitions frozen"),
+        ];
         let disabled: Vec<_> = parts.iter().filter(|part| part.0).map(|part| part.1).collect();
-        let done = if disabled.is_empty() { "shaders are on; a page that was refused WebGL needs a reload".into() } else { disabled.join(", ") };
+        let done = if disabled.is_empty() {
+            "shaders are on; a page that was refused WebGL needs a reload".into()
+        } else {
+            disabled.join(", ")
+        };
         Ok(Reply::said(done).with(json!({"disabled": disabled})))
     }
 }

@@ -32,12 +32,17 @@ impl Command for Storage {
     const POLICY: Policy = Policy::READ;
 
     fn check(&self) -> Result<()> {
-        if (self.action == Some(Action::Set)) == self.value.is_some() { Ok(()) } else { Err(Error::new(Code::Usage, "set, and only set, takes a KEY and a VALUE")) }
+        if (self.action == Some(Action::Set)) == self.value.is_some() {
+            Ok(())
+        } else {
+            Err(Error::new(Code::Usage, "set, and only set, takes a KEY and a VALUE"))
+        }
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let page = call.page().await?;
-        let set: Vec<_> = self.key.clone().zip(self.value).map(|(name, value)| Stored { name, value }).into_iter().collect();
+        let set: Vec<_> =
+            self.key.clone().zip(self.value).map(|(name, value)| Stored { name, value }).into_iter().collect();
         let mut entries = page.storage(self.tab, &set, &[]).await?;
         entries.retain(|entry| self.key.as_ref().is_none_or(|key| entry.name == *key));
         let (fields, keys) = (json!({"entries": entries}), counted(entries.len(), "key"));
@@ -49,7 +54,9 @@ impl Command for Storage {
             }
             (Action::List, Some(only)) => Reply::data(only.value.clone()).with(fields),
             (Action::List, None) => {
-                let lines = entries.iter().map(|entry| format!("[key {} ={}]\n", quoted(&entry.name, 200), quoted(&entry.value, 200)));
+                let lines = entries
+                    .iter()
+                    .map(|entry| format!("[key {} ={}]\n", quoted(&entry.name, 200), quoted(&entry.value, 200)));
                 call.listing("key", lines.collect(), 0, self.page)?.with(fields)
             }
         })

@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::registry::{COMMANDS, Group, SCRIPTS};
+use crate::{Group, registry::COMMANDS};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -18,14 +18,15 @@ pub struct Skill {
 }
 
 fn text() -> String {
-    let commands = COMMANDS.iter().filter(|spec| spec.group != Group::Setup).map(|spec| crate::help::synopsis(spec) + "\n");
+    let commands =
+        COMMANDS.iter().filter(|spec| spec.group != Group::Setup).map(|spec| crate::help::synopsis(spec) + "\n");
     format!("{}```\n{}```\n", include_str!("SKILL.md"), commands.collect::<String>())
 }
 
 fn install(folder: &Path, scripts: bool) -> io::Result<()> {
     fs::create_dir_all(folder.join(if scripts { "scripts" } else { "" }))?;
     fs::write(folder.join("SKILL.md"), text())?;
-    for (script, _) in SCRIPTS.iter().filter(|_| scripts) {
+    for (script, _) in crate::aliases::scripts().filter(|_| scripts) {
         let link = folder.join(format!("scripts/{script}.py"));
         if link.is_symlink() {
             fs::remove_file(&link)?;
@@ -42,12 +43,16 @@ impl LocalCommand for Skill {
         if self.action.is_none() {
             return Ok(Reply::data(text()).with(json!({"skill": text()})));
         }
-        let root = self.into.or_else(env::home_dir).ok_or_else(|| Error::new(Code::File, "there is no home folder").hint("give --into DIR"))?;
+        let root = self
+            .into
+            .or_else(env::home_dir)
+            .ok_or_else(|| Error::new(Code::File, "there is no home folder").hint("give --into DIR"))?;
         let folders = [".agents", ".claude"].map(|agent| root.join(agent).join("skills/tabwire"));
         for folder in &folders {
             install(folder, self.scripts).map_err(|error| Error::file("install in", folder, &error))?;
         }
         let paths = folders.map(|folder| folder.to_string_lossy().into_owned());
-        Ok(Reply::lines(paths.iter().map(|path| format!("[installed in {}]\n", inner(path))).collect()).with(json!({"paths": paths})))
+        Ok(Reply::lines(paths.iter().map(|path| format!("[installed in {}]\n", inner(path))).collect())
+            .with(json!({"paths": paths})))
     }
 }

@@ -22,7 +22,10 @@ impl Command for NewTab {
             Some(url) => page.navigate(url).await,
             None => page.current().await,
         };
-        let report = report.map_err(|error| Error { message: format!("{error}; the new tab {index} is active"), ..error })?;
-        Ok(call.report(Some(format!("opened tab {index}")), report).with(json!({"index": index, "tabs_open": session.tab_count()})))
+        let report =
+            report.map_err(|error| Error { message: format!("{error}; the new tab {index} is active"), ..error })?;
+        Ok(call
+            .report(Some(format!("opened tab {index}")), report)
+            .with(json!({"index": index, "tabs_open": session.tab_count()})))
     }
 }

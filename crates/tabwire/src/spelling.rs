@@ -1,10 +1,26 @@
-//! Writes a command line as the tool call that does the same, for hints.
+//! Writes the calls in hints as the caller's own interface takes them.
 
-pub fn speller() -> tabwire_commands::Speller {
-    std::rc::Rc::new(spell)
+use std::rc::Rc;
+use tabwire_commands::{Format, Globals, Speller};
+
+pub fn speller(format: Format, globals: &Globals) -> Speller {
+    if format == Format::Tool { Rc::new(as_tool_call) } else { for_command_line(globals) }
 }
 
-fn spell(call: &str) -> String {
+/// Prints what did not run in a session.
+pub fn answer(result: tabwire_engine::Result<tabwire_commands::Reply>, format: Format) -> tabwire_commands::Answer {
+    tabwire_commands::Answer::local(result, format, &speller(format, &Globals::default()))
+}
+
+/// A hint that is followed as it stands must reach the same session.
+fn for_command_line(globals: &Globals) -> Speller {
+    let options = [("--profile", &globals.profile), ("--session", &globals.session)];
+    let options: String =
+        options.iter().filter_map(|(option, name)| Some(format!("{option} {} ", name.as_ref()?))).collect();
+    Rc::new(move |call| format!("`tabwire {options}{call}`"))
+}
+
+fn as_tool_call(call: &str) -> String {
     let words: Vec<_> = call.split(' ').collect();
     match words[..] {
         ["snapshot", ..] if !call.contains("--urls") => {
@@ -27,7 +43,7 @@ fn spell(call: &str) -> String {
         ["eval", ..] => "browser_evaluate".into(),
         ["tabs"] => "browser_list_tabs".into(),
         // These are the user's to run.
-        ["stop" | "sessions", ..] => crate::cli::speller(&Default::default())(call),
+        ["stop" | "sessions" | "install" | "doctor", ..] => for_command_line(&Globals::default())(call),
         _ => format!("browser_run \"{call}\""),
     }
 }

@@ -1,6 +1,6 @@
 //! Waits for the page to meet a condition that the caller names.
 
-use crate::look::Focus;
+use crate::see::look::Focus;
 use crate::view::escape::{prose, quoted};
 use crate::view::fold;
 use crate::{Code, Error, Page, Report, Result, Target};
@@ -68,7 +68,7 @@ impl Page {
 
     async fn shows_text(&self, wanted: &str) -> Result<bool> {
         let view = self.look(&Focus::default()).await?.view;
-        let lines: Vec<_> = view.lines().map(|line| crate::find::plain_text(&view, line)).collect();
+        let lines: Vec<_> = view.lines().map(|line| crate::see::find::plain_text(&view, line)).collect();
         Ok(fold(&lines.join(" ")).contains(wanted))
     }
 }

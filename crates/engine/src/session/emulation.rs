@@ -1,7 +1,7 @@
 //! What a session's pages are told of their device and their place.
 
 use crate::chrome::Browser;
-use crate::settle::Expect;
+use crate::go::settle::Expect;
 use crate::{Code, Error, Page, Report, Result};
 use futures_util::future::{FutureExt, LocalBoxFuture, join_all};
 use serde::Serialize;

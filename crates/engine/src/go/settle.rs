@@ -1,7 +1,7 @@
 //! Waits for what an action started: a navigation, requests, downloads, new tabs and the page's own work.
 
-use crate::document::Document;
 use crate::tab::Phase;
+use crate::tab::document::Document;
 use crate::{Code, Page, Result};
 use serde::Deserialize;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! Pictures of the viewport, the whole page or one element.
 
 use crate::{Code, Error, Page, Result, Target};
-use crate::{look::Focus, view::View};
+use crate::{see::look::Focus, view::View};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
@@ -143,7 +143,7 @@ impl Page {
             let (x, y) = (x - seen.x, y - seen.y);
             if width > 0.0 && x + width > 0.0 && y + height > 0.0 && x < seen.width && y < seen.height {
                 let number = self.numbering(|numbers| numbers(control, &item.text)).unwrap_or_default();
-                crate::labels::draw(
+                crate::see::labels::draw(
                     &mut picture,
                     number,
                     [x, y, width, height].map(|length| (length * scale) as i64),

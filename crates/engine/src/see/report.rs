@@ -1,14 +1,14 @@
-//! Tells the caller what the page is, or how it has changed since they last saw it.
+//! Tells the caller how the page has changed since they last saw it, or what it is if that is shorter.
 
-use crate::look::{Facts, Focus, Look};
-use crate::settle::{EFFECT_LIMIT, Expect};
+use crate::go::settle::{EFFECT_LIMIT, Expect};
+use crate::see::look::{Facts, Focus, Look};
 use crate::tab::Phase;
 use crate::view::diff::Diff;
 use crate::view::escape::inner;
 use crate::view::excerpt::{Excerpt, Window, excerpt, no_such_page};
 use crate::view::render::{Numbers, Style, push_line};
-use crate::view::{Control, Line, View};
-use crate::{Code, Error, Notice, Page, Result, Target};
+use crate::view::{Line, View};
+use crate::{Code, Error, Notice, Page, Result};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -35,30 +35,6 @@ pub enum Body {
     Unreadable,
 }
 
-#[derive(Default)]
-pub struct SnapshotOptions {
-    pub all: bool,
-    pub page: Option<usize>,
-    pub within: Option<Target>,
-    pub interactive: bool,
-    pub urls: bool,
-    /// Whether to list the controls as `entries` too.
-    pub entries: bool,
-}
-
-pub struct Snapshot {
-    pub facts: Facts,
-    pub excerpt: Excerpt,
-    pub entries: Vec<Entry>,
-}
-
-pub struct Entry {
-    pub number: u64,
-    pub name: String,
-    pub blocked: bool,
-    pub control: Control,
-}
-
 impl Page {
     /// Runs `print`, giving each control that it prints a ref.
     pub(crate) fn numbering<T>(&self, print: impl FnOnce(&mut Numbers) -> T) -> T {
@@ -66,16 +42,16 @@ impl Page {
         print(&mut |control, name| Some(refs.show(&self.session.refs, control, name)))
     }
 
-    fn window(&self) -> Window {
+    pub(super) fn window(&self) -> Window {
         self.limits.budget.map_or(Window::All, |budget| Window::FromView { budget })
     }
 
-    fn excerpt(&self, view: &View, window: Window, style: Style) -> Result<Excerpt> {
+    pub(super) fn excerpt(&self, view: &View, window: Window, style: Style) -> Result<Excerpt> {
         self.numbering(|numbers| excerpt(view, window, style, numbers)).map_err(no_such_page)
     }
 
     /// Records that the caller now knows the page as `look` has it, but for what a budget left out.
-    fn mark_seen(&self, look: &Look, excerpt: Option<&Excerpt>) -> bool {
+    pub(super) fn mark_seen(&self, look: &Look, excerpt: Option<&Excerpt>) -> bool {
         let mut sight = self.tab.sight.borrow_mut();
         sight.mark_seen(&look.view);
         if let Some(excerpt) = excerpt.filter(|_| !look.view.is_modal()) {
@@ -89,49 +65,7 @@ impl Page {
         std::mem::replace(&mut sight.seen_heading, heading) != sight.seen_heading
     }
 
-    pub async fn snapshot(&self, options: &SnapshotOptions) -> Result<Snapshot> {
-        let scope = match &options.within {
-            Some(target) => Some(self.locate_sole(target).await?.key()),
-            None => None,
-        };
-        let look = self.look(&Focus { scope, pinned: Vec::new(), details: options.urls || options.entries }).await?;
-        let window = match (options.page, self.limits.budget) {
-            _ if options.all => Window::All,
-            (Some(number), Some(budget)) => Window::Page { budget, number },
-            _ => self.window(),
-        };
-        let style = Style { interactive: options.interactive, urls: options.urls, scoped: scope.is_some() };
-        let excerpt = self.excerpt(&look.view, window, style)?;
-        // A part of the page does not use up the changes in the rest.
-        let partial = options.interactive || scope.is_some() || options.page.is_some();
-        if !partial || self.tab.sight.borrow().baseline(&look.view).is_none() {
-            self.mark_seen(&look, Some(&excerpt));
-        }
-        let listed = look.view.controls().filter(|(_, item, _)| options.entries && style.keeps(item));
-        let entries = self.numbering(|numbers| {
-            let entry = |(_, item, control): (_, &crate::view::Item, &Control)| {
-                Some(Entry {
-                    number: numbers(control, &item.text)?,
-                    name: item.text.clone(),
-                    blocked: item.blocked,
-                    control: control.clone(),
-                })
-            };
-            listed.filter_map(entry).collect()
-        });
-        self.mention_file(&look.facts);
-        self.post_standing_notices().await;
-        Ok(Snapshot { facts: look.facts, excerpt, entries })
-    }
-
-    async fn locate_sole(&self, target: &Target) -> Result<crate::document::Element> {
-        match target {
-            Target::Ref(_) => self.locate_now(target).await,
-            _ => self.locate(target, Instant::now()).await,
-        }
-    }
-
-    fn mention_file(&self, facts: &Facts) {
+    pub(super) fn mention_file(&self, facts: &Facts) {
         let what = match &*facts.r#type {
             kind if kind.contains("html") => return,
             "application/pdf" => "a PDF".into(),
@@ -147,7 +81,7 @@ impl Page {
     }
 
     /// Notices of how things stand, as against those of what has happened.
-    async fn post_standing_notices(&self) {
+    pub(super) async fn post_standing_notices(&self) {
         let (session, tab) = (&self.session, &self.tab);
         session.announce_tabs().await;
         self.browser.downloads.progress_of(session).into_iter().for_each(|progress| session.notify(progress));
@@ -155,7 +89,7 @@ impl Page {
             return session.post(Notice { text: dialog.describe(), hint: Some(dialog.hint().into()), urgent: true });
         }
         if let Some(why) = &*tab.failure.borrow() {
-            session.notify(format!("the page failed to load: {}", crate::navigate::explain(why)));
+            session.notify(format!("the page failed to load: {}", crate::go::navigate::explain(why)));
         }
         if tab.chooser.take().is_some() {
             let hint = Some("give it files with `upload TARGET FILE`".into());

@@ -1,10 +1,16 @@
 //! What is known of one tab. Events keep it current, and commands read it.
 
+pub mod document;
+pub mod events;
+pub mod refs;
+pub mod requests;
+pub mod sight;
+
 use crate::chrome::Browser;
-use crate::document::Document;
-use crate::requests::Requests;
 use crate::session::Session;
-use crate::sight::Sight;
+use crate::tab::document::Document;
+use crate::tab::requests::Requests;
+use crate::tab::sight::Sight;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use std::cell::{Cell, RefCell};

@@ -1,6 +1,6 @@
 //! Values that the user declared, which an agent fills in by name and never gets to read.
 
-use crate::hosts::Hosts;
+use crate::access::hosts::Hosts;
 use crate::view::escape::{inner, prose};
 use crate::{Code, Error, Result};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Walks the page and its frames into one view.
 
-use crate::document::{Document, Element};
+use crate::tab::document::{Document, Element};
 use crate::view::escape::quoted;
 use crate::view::{Gap, Item, Key, Kind, View, item};
 use crate::{Code, Page, Result};
@@ -140,7 +140,7 @@ impl Page {
                 }
                 let mut items = walked.transpose()?.map(|(items, _)| items);
                 if focus.details {
-                    let frame: crate::screenshot::Geometry =
+                    let frame: crate::see::screenshot::Geometry =
                         owner.document.ask("frameGeometry", json!([owner.id])).await?;
                     for control in items.iter_mut().flatten().filter_map(Item::control_mut) {
                         control.extra.bbox =

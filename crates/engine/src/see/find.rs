@@ -1,6 +1,6 @@
 //! Searches the whole page for lines.
 
-use crate::look::Focus;
+use crate::see::look::Focus;
 use crate::view::excerpt::page_of;
 use crate::view::render::{Style, push_line, width};
 use crate::view::{Gap, Line, View};

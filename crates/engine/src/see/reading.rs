@@ -62,7 +62,7 @@ impl Page {
             resource if resource.http_status_code >= 400.0 => {
                 Err(failed(format!("HTTP {}", resource.http_status_code)))
             }
-            resource => Err(failed(crate::navigate::explain(&resource.net_error_name))),
+            resource => Err(failed(crate::go::navigate::explain(&resource.net_error_name))),
         }
     }
 

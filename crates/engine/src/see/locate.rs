@@ -1,8 +1,8 @@
 //! Turns a target into the one element that it means, or into an error that lists the candidates.
 
-use crate::document::{Document, Element};
-use crate::look::Focus;
-use crate::refs::Shown;
+use crate::see::look::Focus;
+use crate::tab::document::{Document, Element};
+use crate::tab::refs::Shown;
 use crate::view::escape::{clipped, prose, quoted};
 use crate::view::render::push_control;
 use crate::view::{Control, Item, Key, View, fold, row_text};

@@ -1,6 +1,6 @@
 //! What has been seen of a tab's current page, by the engine and by the caller.
 
-use crate::refs::Refs;
+use crate::tab::refs::Refs;
 use crate::view::identity::{Between, Identities};
 use crate::view::{Item, Key, View};
 use rustc_hash::FxHashSet;

@@ -57,7 +57,7 @@ impl Session {
             texts.iter().filter(|text| fold(text).chars().any(char::is_alphabetic)).chain(&texts).take(6).cloned();
         let mut rows = [None].into_iter().chain(worded.chain([texts.join(" ")]).map(Some));
         let is_sole = |row: &Option<String>| {
-            crate::locate::named(view, &shown.role, &shown.name, row.as_deref()).eq([control.key])
+            crate::see::locate::named(view, &shown.role, &shown.name, row.as_deref()).eq([control.key])
         };
         Some(named(rows.find(is_sole).flatten()))
     }
