@@ -5,5 +5,5 @@ export default [
   { ignores: ["target"] },
   js.configs.recommended,
   { files: ["crates/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
 ];
