@@ -30,6 +30,8 @@ events! {
     "Network.responseReceived" ResponseReceived { request_id: String, response: Response };
     "Network.loadingFinished" RequestFinished { request_id: String, encoded_data_length: f64 };
     "Network.loadingFailed" RequestFailed { request_id: String, error_text: String, canceled: bool };
+    "Network.webSocketFrameSent" SocketSent {};
+    "Network.webSocketFrameReceived" SocketReceived {};
 
     "Fetch.authRequired" AuthRequired { request_id: String, auth_challenge: Value };
     "Fetch.requestPaused" RequestPaused { request_id: String, request: Request };

@@ -5,7 +5,7 @@ use crate::reply::spelled;
 use tabwire_engine::act::{Filled, Outcome};
 use tabwire_engine::view::escape::clipped;
 use tabwire_engine::view::excerpt::{Excerpt, page_of};
-use tabwire_engine::{Body, Facts, Report};
+use tabwire_engine::{Body, Facts, Listed, Report, Span};
 
 pub fn heading(facts: &Facts) -> String {
     format!("[page {} {}]\n", quoted(&facts.title, 200), inner(&clipped(&facts.url, 300)))
@@ -88,19 +88,31 @@ impl Call {
         ))
     }
 
-    /// A list of `noun`s, of which `dropped` earlier ones are no longer kept.
-    pub(crate) fn listing(&self, noun: &str, lines: Vec<String>, dropped: usize, page: Option<usize>) -> Result<Reply> {
+    /// A list of `noun`s. `note` follows their count.
+    pub(crate) fn listing(&self, noun: &str, lines: Vec<String>, note: &str, page: Option<usize>) -> Result<Reply> {
         let (text, more) = self.paged(&lines, page.unwrap_or(1))?;
-        let earlier = if dropped > 0 { format!("; {dropped} earlier ones are no longer kept") } else { String::new() };
         Ok(Reply {
             text: text + &more.map_or(String::new(), |more| format!("[{more}]\n")),
-            ..Reply::said(counted(lines.len(), noun) + &earlier)
+            ..Reply::said(counted(lines.len(), noun) + note)
         })
     }
 
     /// The reply of an action that has nothing to tell but its verb.
     pub(crate) fn acted<T>(&self, verb: &str, outcome: Outcome<T>) -> Reply {
         self.report(Some(format!("{verb} {}", bracketed(&outcome.subject)).trim_end().into()), outcome.report)
+    }
+}
+
+pub fn span(all: bool, page: Option<usize>) -> Span {
+    if all { Span::All } else { page.map_or(Span::New, |_| Span::Same) }
+}
+
+/// What a list from a log leaves out.
+pub fn left_out<T>(listed: &Listed<T>) -> String {
+    match (listed.dropped, listed.earlier) {
+        (0, 0) => String::new(),
+        (0, earlier) => format!(" since the last call; --all has the {earlier} before"),
+        (dropped, _) => format!("; {dropped} earlier ones are no longer kept"),
     }
 }
 

@@ -13,7 +13,7 @@ import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
 import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
 import { walk } from "./walk.js";
-import { takeMissedAlerts, version, walkedVersion, watchEvents, watchRoot } from "./watch.js";
+import { takeMissedAlerts, takeRedrawn, version, walkedVersion, watchEvents, watchRoot } from "./watch.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -50,7 +50,7 @@ const operations = {
   clipboardEvent,
 
   /** @param {Parameters<typeof walk>[0]} options */
-  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount(), alerts: takeMissedAlerts() }),
+  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount(), alerts: takeMissedAlerts(), redrawn: takeRedrawn() }),
 
   /** @param {Parameters<typeof settle>[0] & {commit: number | null}} options */
   async settle(options) {

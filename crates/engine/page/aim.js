@@ -1,5 +1,5 @@
 // Brings an element into view and finds a point at which the pointer would hit it.
-import { isInputProxy } from "./controls.js";
+import { drawnInstead, isInputProxy } from "./controls.js";
 import { Refusal, closest, contentRect, elementAt, holds, imageOf, isShown, nearest, parentOf, plain, rectOf, rootOf } from "./dom.js";
 import { labelsOf, sketch } from "./names.js";
 import { ANY_CONTROL, controlRole, isDisabled, isToggle } from "./roles.js";
@@ -16,6 +16,8 @@ const isSizeable = (el) => rectOf(el).width > 4 && rectOf(el).height > 4;
 function surfacesOf(el) {
   if (el instanceof HTMLAreaElement) return [imageOf(el)].filter((image) => !!image);
   const labels = isToggle(el) || el.matches?.("input[type=file]") ? labelsOf(el).filter(isShown) : [];
+  const drawn = drawnInstead(el);
+  if (drawn) return labels.length ? labels : [drawn].filter(isShown);
   const displayed = plain(el).checkVisibility({ visibilityProperty: true });
   if (displayed && plain(el).matches(FIELDS) && isInputProxy(el) && !labels.length) {
     const host = nearest(parentOf(el), (up) => rectOf(up).width > 20 && rectOf(up).height > 8);

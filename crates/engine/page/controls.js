@@ -1,8 +1,9 @@
 // Describes one control for a walk, and knows which elements are controls by their listeners alone.
-import { idOf, parentOf, plain, rectOf, squeeze } from "./dom.js";
+import { closest, idOf, parentOf, plain, rectOf, squeeze } from "./dom.js";
 import { offeredOptions, statesOf, valueOf } from "./roles.js";
 
 const LISTED_OPTIONS = 12;
+export const CODE_EDITORS = ".cm-editor,.CodeMirror,.monaco-editor,.ace_editor";
 /** @type {WeakSet<Element>} */
 export const listening = new WeakSet();
 /** Elements with a listener somewhere below them. @type {WeakSet<Element>} */
@@ -26,10 +27,11 @@ export function describeControl(node, role, name, setting) {
   /** @type {Record<string, unknown> | undefined} */
   let rest;
   if (role !== "link" && role !== "button") {
-    const value = valueOf(el, role);
+    const value = keepsNoInput(node) ? "" : valueOf(el, role);
     if (value) rest = { value: value.toWellFormed() };
     const hint = value ? "" : squeeze(el.getAttribute("placeholder") ?? "");
     if (hint && !name.includes(hint)) rest = { hint: hint.toWellFormed() };
+    if (!name && el.getAttribute("name")) rest = { ...rest, clue: squeeze(el.getAttribute("name") ?? "").slice(0, 40).toWellFormed() };
     const list = node instanceof HTMLSelectElement ? node : node instanceof HTMLInputElement && node.list;
     if (list) {
       const options = offeredOptions(list);
@@ -53,6 +55,17 @@ export function isInputProxy(el) {
   if (el.matches(":focus,[role=combobox],textarea[autocorrect=off],textarea[autocapitalize],textarea[wrap=off]")) return true;
   const { width, height, right, bottom } = rectOf(el);
   return el.tabIndex >= 0 && el.ariaHidden !== "true" && right > 0 && bottom > 0 && width < 12 && (height > 0 || el.type === "textarea");
+}
+
+/** Whether it passes its input on, as a terminal's field does. What it holds then means nothing. @param {Element} el */
+export const keepsNoInput = (el) => el instanceof HTMLTextAreaElement && rectOf(el).width < 12 && isInputProxy(el) && !closest(el, CODE_EDITORS);
+
+/** The widget that is drawn for an input whose wrapper shows it to screen readers alone. @param {Element} el */
+export function drawnInstead(el) {
+  const wrapper = el instanceof HTMLInputElement ? el.parentElement : null;
+  if (!wrapper || wrapper.childElementCount > 1 || rectOf(wrapper).width > 1) return null;
+  const { overflow, clip, clipPath } = getComputedStyle(wrapper);
+  return overflow !== "visible" || clip !== "auto" || clipPath !== "none" ? wrapper.parentElement : null;
 }
 
 /** Whether a neighbour is built like it, as the rows of a list are. @param {Element} el already `plain` */

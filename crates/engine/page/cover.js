@@ -1,6 +1,6 @@
 // Decides whether a modal or a cover blocks the page, and marks the items that are behind it.
 import { elementAt, holds, isShown, nearest, parentOf, rectOf } from "./dom.js";
-import { BLOCKED, IN_VIEW } from "./items.js";
+import { BLOCKED, CONTROL, IN_VIEW, KIND } from "./items.js";
 import { knownRoots } from "./watch.js";
 
 /** @import { Items } from "./items.js" */
@@ -9,6 +9,12 @@ import { knownRoots } from "./watch.js";
 export function markBlocked(items, covers) {
   const isFront = topLayerTest(items) ?? coverTest(items, covers);
   if (!isFront) return false;
+  // An application that fills the window is no modal for lying over the last words of its splash screen.
+  const behind = items.owners.flatMap((owner, i) => (isFront(owner) ? [] : [i]));
+  if (behind.length <= 2 && items.owners.length > 20 && behind.every((i) => (items.heads[i] & KIND) !== CONTROL)) {
+    behind.reverse().forEach((i) => items.remove(i, 1));
+    return false;
+  }
   items.owners.forEach((owner, i) => (items.heads[i] = isFront(owner) ? items.heads[i] & ~BLOCKED : items.heads[i] | BLOCKED));
   return true;
 }

@@ -1,9 +1,8 @@
 // Prepares fields and editors for input, and reads back what they hold.
-import { isInputProxy } from "./controls.js";
+import { CODE_EDITORS, drawnInstead, keepsNoInput } from "./controls.js";
 import { Refusal, closest, focused, holds, isShown, plain, rectOf, shadowOf } from "./dom.js";
 import { checkedState, controlRole, editorText, isSecret, isToggle, passwordFields } from "./roles.js";
 
-const CODE_EDITORS = ".cm-editor,.CodeMirror,.monaco-editor,.ace_editor";
 const EDITABLE = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false]),.native-edit-context";
 const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
 const NOT_TEXT = /^(checkbox|radio|file|button|submit|reset|image)$/;
@@ -25,7 +24,7 @@ export function fieldOf(target) {
 }
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
-export const hasValue = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+const hasValue = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
 /** How a value gets into it. Throws if none can. @param {HTMLElement} el */
 function kindOf(el) {
@@ -34,7 +33,7 @@ function kindOf(el) {
   if (plain(el).matches("input[readonly],textarea[readonly],[aria-readonly=true]")) throw new Refusal("read_only", "is read-only");
   if (closest(el, CODE_EDITORS) && plain(el).matches("textarea,.cm-content,.native-edit-context")) return "code";
   if (el instanceof HTMLInputElement) return PICKED.test(el.type) ? "picked" : "text";
-  if (el instanceof HTMLTextAreaElement) return rectOf(el).width < 12 && isInputProxy(el) ? "proxy" : "text";
+  if (el instanceof HTMLTextAreaElement) return keepsNoInput(el) ? "proxy" : "text";
   return el.isContentEditable ? "rich" : "other";
 }
 
@@ -79,7 +78,11 @@ export function fire(el, ...types) {
   for (const type of types) el.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }
 
-/** Sets a date, time, colour or range, which take no text. @param {HTMLInputElement} el @param {string} value */
+/**
+ * Sets a date, time, colour or range, which take no text. A slider that the page draws itself commits only what a
+ * key or the pointer does, so it is left a step short, for the key that is returned.
+ * @param {HTMLInputElement} el @param {string} value
+ */
 export function pickValue(el, value) {
   const before = el.value;
   el.value = el.type === "color" ? value.trim().toLowerCase() : value.trim();
@@ -95,8 +98,15 @@ export function pickValue(el, value) {
     };
     throw new Refusal("bad_value", `takes ${forms[el.type]}`);
   }
-  fire(el, "input", "change");
-  return held;
+  if (el.type !== "range" || !drawnInstead(el) || el.step === "any") {
+    fire(el, "input", "change");
+    return [held, null];
+  }
+  el.stepDown();
+  const key = el.value === held ? "ArrowDown" : "ArrowUp";
+  if (el.value === held) el.stepUp();
+  fire(el, "input");
+  return [held, key];
 }
 
 /** Fires `change` now, and swallows the copy that Chrome fires when the focus leaves. @param {HTMLElement} el */

@@ -21,6 +21,8 @@ export function generatedText(el, which) {
 /** The same, if it has words and can be seen. @param {Element} el @param {string} which */
 export function generatedWords(el, which) {
   const text = generatedText(el, which);
+  // The sign of a line in a diff is in an attribute; that of a fold is only a picture.
+  if (/^[+−-]$/.test(text)) return [...el.attributes].some(({ value }) => value === text) ? text : "";
   return /[\p{L}\p{N}].*[\p{L}\p{N}]|\p{N}/u.test(text) && getComputedStyle(el, which).opacity !== "0" ? text : "";
 }
 

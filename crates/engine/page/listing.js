@@ -1,6 +1,6 @@
 // Decides what each kind of element adds to a walk's items: controls, labels, frames, figures.
-import { aboveListener, describeControl, isInputProxy, listening, repeats } from "./controls.js";
-import { elementAt, hasArea, holds, idOf, imageOf, isShown, plain, squeeze } from "./dom.js";
+import { aboveListener, describeControl, drawnInstead, isInputProxy, listening, repeats } from "./controls.js";
+import { closest, elementAt, hasArea, holds, idOf, imageOf, isShown, plain, rectOf, squeeze } from "./dom.js";
 import { generatedWords } from "./generated.js";
 import { CELL, CONTROL, DEPTH_SHIFT, FIGURE, FRAME, GAP, Items, KIND, LINE, SPACE, TEXT, TICKING } from "./items.js";
 import { givenName, hintedName, iconClue, labelsOf, naturalName } from "./names.js";
@@ -11,6 +11,7 @@ import { isTicking } from "./watch.js";
 /** @import { Setting } from "./setting.js" */
 
 const LISTS = /^(html|body|main|ul|ol|table|tbody|form|nav|label)$/;
+const CONTAINERS = /^(toolbar|region|navigation|complementary|main|(alert)?dialog|tab(list|panel)|tree|menu(bar)?|list|grid|(radio)?group)$/;
 
 /** Those of the walk that is under way. */
 export let items = new Items();
@@ -100,7 +101,13 @@ function isDrawn(el) {
   const { width, height, right } = el.getBoundingClientRect();
   const style = getComputedStyle(el);
   const cut = style.clip !== "auto" || style.clipPath !== "none";
-  return width > 1 && height > 1 && right + scrollX > 0 && !cut && style.opacity !== "0" && style.visibility === "visible";
+  return width > 1 && height > 1 && right + scrollX > 0 && !cut && style.opacity !== "0" && style.visibility === "visible" && !drawnInstead(el);
+}
+
+/** @param {HTMLElement} input */
+function isSliderDrawn(input) {
+  const thumb = drawnInstead(input);
+  return !!thumb && isShown(thumb);
 }
 
 /**
@@ -111,13 +118,15 @@ export function visitControl(node, role, style, depth, setting) {
   const el = plain(node);
   if (role !== "link" && isToggle(node) && !isDrawn(node) && labelsOf(node).some(isShown)) return false;
   const typed = role === "textbox" || role === "combobox" || role === "searchbox";
-  const usable = role === "file" || isUsable(node, style, setting) || (typed && style.visibility === "visible" && isInputProxy(node));
+  const usable = role === "file" || isUsable(node, style, setting) || (style.visibility === "visible" && (typed ? isInputProxy(node) : role === "slider" && isSliderDrawn(node)));
   if (!usable) return true;
   const given = givenName(node);
   const natural = given ? "" : naturalName(node, role);
   const nameless = !given && !natural;
   const clued = nameless && !typed && !(node instanceof HTMLInputElement && role !== "button") && role !== "listbox";
-  addControl(node, role, given || natural || hintedName(node) || (clued ? iconClue(node) : ""), depth, setting, "");
+  const name = given || natural || hintedName(node) || (clued ? iconClue(node) : "");
+  addControl(node, role, name, depth, setting, "");
+  setting.control = { node, name };
   const nests = !!el.firstElementChild && (aboveListener.has(node) || !!el.querySelector(ANY_CONTROL));
   if (typed && (el.isContentEditable || !nests)) return false;
   setting.inControl = role !== "listbox";
@@ -162,12 +171,31 @@ export const wrapsOneControl = (start) => items.heads.length === start + 1 && (i
  */
 export function delegates(el, tag, start, nested) {
   if (tag === "canvas") return false;
-  if (LISTS.test(tag) || wrapsOneControl(start)) return true;
+  if (LISTS.test(tag) || wrapsOneControl(start) || (!el.draggable && CONTAINERS.test(el.role ?? ""))) return true;
+  if (nested && !el.draggable && !givenName(el) && items.heads.slice(start).every((head) => (head & KIND) === CONTROL) && !el.matches("tr,li")) return true;
   const peer = [el.nextElementSibling, el.previousElementSibling].some((other) => other?.localName === tag && listening.has(other));
   if (peer || el.draggable) return items.heads.length - start > 40;
   const first = el.firstElementChild;
   const list = !!first && (/^(ul|ol|table)$/.test(first.localName) || (el.childElementCount > 2 && repeats(plain(first))));
   return nested || list || items.heads.length - start > 4 || el.offsetHeight * el.offsetWidth > (innerWidth * innerHeight) / 2;
+}
+
+/**
+ * Whether it is only the face of a control that is listed: the inside of a button, or the tick beside a checkbox.
+ * @param {HTMLElement} node @param {number} start @param {Setting} setting
+ */
+export function isFace(node, start, { control }) {
+  if (items.heads.length > start) return false;
+  const before = plain(node).previousElementSibling;
+  if (before && isToggle(before) && items.owners[start - 1] === before) return true;
+  const words = control && (hintedName(node) || squeeze(plain(node).innerText ?? ""));
+  return !!control && ((!!words && control.name.includes(words)) || rectOf(node).width > rectOf(control.node).width * 0.6 || !!closest(node, "button"));
+}
+
+/** A drawing's content cannot be listed, but that it is there can. @param {HTMLElement} canvas @param {number} depth @param {Setting} setting */
+export function addCanvas(canvas, depth, setting) {
+  const isLayer = items.owners.at(-1) instanceof HTMLCanvasElement;
+  if (!isLayer && canvas.offsetWidth >= 200 && canvas.offsetHeight >= 100) addFigure("canvas", givenName(canvas), canvas, depth, setting);
 }
 
 /**

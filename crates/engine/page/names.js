@@ -106,6 +106,14 @@ export function hintedName(node) {
 /** @param {Element} el @param {string} role */
 export const nameOf = (el, role) => givenName(el) || naturalName(el, role) || hintedName(el);
 
+/** Its last class that is no passing state; or its wrapper's, where that says the same and more. @param {Element} el */
+function classClue(el) {
+  /** @param {Element | null} one */
+  const last = (one) => [...(one ? plain(one).classList : [])].findLast((name) => !/hover|mouse(over|out)|focus|active|selected|dragging/i.test(name)) ?? "";
+  const [own, outer] = [last(el), last(el.parentElement)];
+  return own && outer.startsWith(own) ? outer : own;
+}
+
 /** The best word for an icon: a tooltip, its picture's name, its class, or where it leads. @param {Element} el */
 export function iconClue(el) {
   const parts = [el, ...plain(el).querySelectorAll("*")].slice(0, 8).map(plain);
@@ -113,16 +121,19 @@ export function iconClue(el) {
   const values = (...attributes) => parts.flatMap((part) => attributes.map((name) => part.getAttribute(name) ?? ""));
   /** @param {string[]} texts @param {RegExp} pattern */
   const picked = (texts, pattern) => texts.flatMap((text) => text.split(/\s+/)).map((text) => pattern.exec(text)?.[1]);
+  const [titled, words] = [closest(el, "[title]"), squeeze(plain(el).textContent?.replace(ICON_FONT, "") ?? "")];
   const clues = [
     ...values("aria-label", "title", "alt", "data-tooltip", "data-title", "data-original-title", "data-icon", "icon"),
-    plain(el).textContent?.replace(ICON_FONT, ""),
+    titled && !plain(titled).textContent?.trim() ? titled.getAttribute("title") : "",
+    // Longer words are those of a closed menu.
+    words.length <= 40 ? words : "",
     ...picked(values("class"), /(?:icon|^fa|^bi|^mdi|^lucide|^ti)[-_]+(?!solid|regular|light|fw|lg|sm|only|b(?:utto|t)n)(.+)/i),
     ...picked(values("xlink:href", "href").slice(2), /#(.+)/),
     ...picked(values("src"), /^(?!data:).*?([^/]+)\.\w+(?:\?.*)?$/),
     ...values("data-testid", "data-action", "name", "id"),
-    closest(el, "[title]")?.getAttribute("title"),
+    titled?.getAttribute("title"),
     ...picked(values("href"), /([^/#?]+)\/?(?:[?#].*)?$/),
-    ...values("class").map((names) => names.trim().split(/\s+/).pop()),
+    ...parts.map(classClue),
   ];
   return squeeze(clues.find((clue) => clue?.trim()) ?? "").slice(0, 40);
 }

@@ -77,7 +77,10 @@ function ariaOptions(el) {
   const shownIn = (places) => places.flatMap((place) => [...place.querySelectorAll("[role=option]")]).filter(isShown);
   const own = shownIn(root instanceof ShadowRoot ? [...lists, root.host] : lists);
   const open = el.ariaExpanded !== "false" && !plain(el).matches("[role=listbox]") && el.matches(":focus-within,[aria-expanded=true]");
-  return own.length || !open ? own : shownIn([document, ...knownRoots]);
+  // Some lists give their items no role.
+  const bare = () => lists.filter((list) => list !== el || el.role === "listbox").flatMap((list) => [...list.querySelectorAll("[data-value],li")]).filter(isShown);
+  const listed = own.length ? own : bare();
+  return listed.length || !open ? listed : shownIn([document, ...knownRoots]);
 }
 
 /** @param {HTMLElement} el */
@@ -102,7 +105,7 @@ export function enterSearch() {
 export function findOption(el, choice) {
   const [option] = pick(ariaOptions(el), choice, (one) => nameOf(one, "option"));
   const multiple = !!closest(option, "[aria-multiselectable=true]");
-  return { id: idOf(option), label: nameOf(option, "option"), chosen: multiple && option.ariaSelected === "true" };
+  return { id: idOf(option), label: nameOf(option, "option"), chosen: (multiple && option.ariaSelected === "true") || option.matches(".checked") };
 }
 
 /** Whether the widget, or the option itself, shows that it is chosen. @param {HTMLElement} el @param {string} label */

@@ -1,7 +1,7 @@
 // What kind of control an element is, and the state and value that it shows.
 import { closest, plain, squeeze } from "./dom.js";
 
-export const WIDGET_ROLES = new Set(
+const WIDGET_ROLES = new Set(
   ("link button checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem " +
     "textbox searchbox combobox listbox slider spinbutton").split(" "),
 );
@@ -12,6 +12,9 @@ const INPUT_ROLES = {
   range: "slider", button: "button", submit: "button", reset: "button", image: "button", hidden: "",
   "datetime-local": "datetime",
 };
+/** Many pages mark a choice with a class alone. */
+const CHOSEN_CLASS = /(?:^|\s|(?<!not?|non|un|in)[-_])(selected|checked|active)(?=\s|$)/;
+const CHOOSABLE = /^(link|button|clickable|tab|treeitem)$/;
 /** @type {WeakSet<Element>} */
 export const passwordFields = new WeakSet();
 /** @type {Set<string>} */
@@ -89,7 +92,9 @@ export function statesOf(el, role) {
     if (el instanceof HTMLInputElement && el.value && isSecret(el)) states += " filled";
     if (el instanceof HTMLMediaElement && !el.paused) states += " playing";
   }
+  let chosen;
   for (const attribute of el.getAttributeNames()) {
+    if (attribute === "class" && CHOOSABLE.test(role)) chosen = CHOSEN_CLASS.exec(el.getAttribute(attribute) ?? "")?.[1];
     if (!attribute.startsWith("aria-")) continue;
     const value = el.getAttribute(attribute);
     const state = attribute.slice(5);
@@ -97,7 +102,7 @@ export function statesOf(el, role) {
     const shown = /^(expanded|selected|disabled|required|readonly|invalid|current|busy)$/.test(state);
     if (shown && value && value !== "false" && !states.includes(state)) states += ` ${state}`;
   }
-  return states;
+  return chosen && !el.matches("[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]") ? `${states} ${chosen}` : states;
 }
 
 /** @param {HTMLElement} el @param {string} role */

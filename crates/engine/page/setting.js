@@ -15,6 +15,10 @@ export class Setting {
   /** Text that a control's name already gives. */
   muted = false;
   inControl = false;
+  /** The nearest control around it. @type {{node: Element, name: string} | null} */
+  control = null;
+  /** Whether something around it listens to the pointer. */
+  heard = false;
   pointer = false;
   inCell = false;
   inCode = false;
@@ -41,6 +45,8 @@ export class Setting {
     next.ghost = this.ghost;
     next.muted = this.muted;
     next.inControl = this.inControl;
+    next.control = this.control;
+    next.heard = this.heard;
     next.pointer = this.pointer;
     next.inCell = this.inCell;
     next.inCode = this.inCode;

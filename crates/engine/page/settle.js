@@ -2,8 +2,8 @@
 //
 // Timers and frame callbacks are numbered per document, across worlds. So the number that one of
 // ours gets reveals whether the page has asked for any, without touching the page.
-import { focused, rootOf } from "./dom.js";
-import { changeListeners, changes, complain, complaints, knownRoots, stillSays, version, watchRoot, working } from "./watch.js";
+import { focused, plain, rootOf } from "./dom.js";
+import { changeListeners, changes, complain, complaints, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
@@ -93,11 +93,12 @@ export function beginAction() {
 }
 
 /**
- * @param {{quiet: number, debounce: number, limit: number, frames: number}} options how long a timer that
+ * @param {{quiet: number, debounce: number, limit: number, frames: number, again: boolean}} options how long a timer that
  *   the page set is given to change something, how long if options are yet to appear, how long all may
- *   take, and how many frames are owed in any case
+ *   take, how many frames are owed in any case, and whether this goes on from an earlier call
  */
-export async function settle({ quiet, debounce, limit, frames }) {
+export async function settle({ quiet, debounce, limit, frames, again }) {
+  if (!again) made.element = null;
   watchRoot(document);
   changes.acting = true;
   const began = performance.now();
@@ -126,7 +127,7 @@ export async function settle({ quiet, debounce, limit, frames }) {
       await nextFrame();
       calm = 0;
     } else if (++calm === 2 && pageTimers() > mark.timers) {
-      const until = Math.max(Math.max(since, changes.at) + quiet, changes.grewAt > began ? 0 : began + debounce);
+      const until = Math.max(Math.max(since, changes.at) + quiet, !debounce || (made.element && plain(made.element).checkVisibility()) ? 0 : began + debounce);
       await nextChange(saysWorking() ? left() : Math.min(until - performance.now(), left()));
     }
     if (changes.count !== before) idleFrames = calm = 0;

@@ -1,6 +1,6 @@
 // Adds a page's words to a walk's items.
 import { contentRect } from "./dom.js";
-import { IN_VIEW, LINE, SPACE, TICKING } from "./items.js";
+import { CELL, IN_VIEW, LINE, SPACE, TICKING } from "./items.js";
 import { isTicking } from "./watch.js";
 
 /** @import { Items } from "./items.js" */
@@ -20,6 +20,9 @@ export function isLegible(style, setting) {
   const isClear = setting.flags & IN_VIEW && /^rgba.*, 0\)$/.test(style.color);
   return !isClear || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.backgroundClip === "text";
 }
+
+/** Whether it begins a line or a cell with spaces that are kept, as a line of code does. @param {Items} items @param {string} data @param {CSSStyleDeclaration} style */
+export const isIndent = (items, data, style) => items.gap >= CELL && /^( {2}|\t)[^\n]*$/.test(data) && style.getPropertyValue("white-space-collapse") === "preserve";
 
 /** What parts two runs of letters that touch in the markup, and not on the screen. @param {Node} before @param {Node} after */
 function seam(before, after) {
@@ -44,7 +47,7 @@ export function addWords(items, data, node, owner, style, depth, setting) {
     first = false;
     const spaced = /\s\s|[^\S ]/.test(line) ? line.replace(/\s+/g, " ") : line;
     const text = spaced.trim();
-    const indent = preformatted && items.gap === LINE ? line.replaceAll("\t", "    ").match(/^ */)?.[0] : "";
+    const indent = (preformatted ? items.gap === LINE : isIndent(items, line, style)) ? line.replaceAll("\t", "    ").match(/^ */)?.[0] : "";
     if (spaced.startsWith(" ")) items.separate(SPACE);
     if (text || indent) items.addText(flags, indent + (setting.struck && text ? `~~${text}~~` : text), owner, depth);
     if (text && spaced.endsWith(" ")) items.separate(SPACE);

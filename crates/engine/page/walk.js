@@ -6,15 +6,15 @@ import { byId, closedRoots, hasArea, plain, squeeze } from "./dom.js";
 import { mayHaveWords } from "./generated.js";
 import { BLOCKED, CELL, HEADING_SHIFT, IN_SCOPE, IN_VIEW, LINE, PINNED, SPACE } from "./items.js";
 import {
-  addAreas, addBlankCells, addClickable, addControl, addFigure, addGenerated, addHiddenFileInputs, controlCount, delegates,
-  endListing, isUsable, items, startListing, visitControl, visitEmbedded, visitLabel, wrapsOneControl,
+  addAreas, addBlankCells, addCanvas, addClickable, addControl, addFigure, addGenerated, addHiddenFileInputs, controlCount, delegates,
+  endListing, isFace, isUsable, items, startListing, visitControl, visitEmbedded, visitLabel, wrapsOneControl,
 } from "./listing.js";
 import { givenName } from "./names.js";
 import { roleOf } from "./roles.js";
 import { Setting } from "./setting.js";
 import { suspect } from "./shadows.js";
 import { blanksBefore, forgetTables } from "./tables.js";
-import { addWords, isLegible, keepsLines, listNumber } from "./text.js";
+import { addWords, isIndent, isLegible, keepsLines, listNumber } from "./text.js";
 import { startWalk, watchRoot } from "./watch.js";
 
 const SKIPPED = new Set("script style area head template noscript defs symbol title desc metadata clipPath mask".split(" "));
@@ -120,7 +120,11 @@ function visit(node, el, tag, depth, outer) {
   else if (role) descend = visitControl(node, role, style, depth, setting) && descend;
   else {
     const pointer = !outer.inControl && style.cursor === "pointer";
-    candidate = (pointer && !outer.pointer) || listening.has(node) || (attributed && el.getAttribute("draggable") === "true");
+    const listens = listening.has(node);
+    // Where a list takes its rows' clicks, what can take the focus in a row is there to be clicked.
+    const delegated = outer.heard && attributed && setting.row > 0 && !outer.inControl && el.hasAttribute("tabindex") && !level && tag !== "pre";
+    candidate = (pointer && !outer.pointer) || listens || delegated || (attributed && el.getAttribute("draggable") === "true");
+    setting.heard ||= listens && depth > 3;
     // A list hands its cursor, and its clicks, to its rows.
     const isList = pointer && /^(ul|ol|table|tbody)$/.test(tag);
     candidate &&= !isList;
@@ -131,12 +135,12 @@ function visit(node, el, tag, depth, outer) {
   const controlsBefore = controlCount;
   if (descend) visitChildren(node, el, tag, style, depth, setting, height);
   if (pinned.size && pinned.has(node) && !role) addClickable(node, tag, start, depth, setting);
-  else if (candidate && isUsable(node, style, setting)) {
+  else if (candidate && !isFace(node, start, setting) && isUsable(node, style, setting)) {
     const nested = controlCount > controlsBefore;
     if (setting.pointer && !outer.pointer ? !wrapsOneControl(start) && depth > 2 : !delegates(el, tag, start, nested)) {
       addClickable(node, tag, start, depth, setting);
     }
-  }
+  } else if (tag === "canvas" && items.heads.length === start && style.visibility === "visible") addCanvas(node, depth, setting);
 
   if (attributed && (isCell || tag === "tr" || given === "row")) {
     const mark = /^(a|de)scending$/.test(el.ariaSort ?? "") ? `sorted ${el.ariaSort}` : !role && el.ariaSelected === "true" ? "selected" : "";
@@ -206,7 +210,7 @@ function visitChildren(node, el, tag, style, depth, setting, height) {
   // An element that is empty, and yet has a width, is asked even if its style sheet could not be read.
   const generates = !setting.muted && (mayHaveWords(node) || (!child && tag !== "td" && el.hasAttribute("class") && el.offsetWidth > 16));
   if (generates) addGenerated(node, "::before", style, depth, setting);
-  if (!child && !setting.muted && el.title && el.offsetWidth > 1 && style.visibility === "visible") addFigure("img", squeeze(el.title), node, depth, setting);
+  if (!child && !setting.muted && el.title && !setting.control?.name.includes(squeeze(el.title)) && el.offsetWidth > 1 && style.visibility === "visible") addFigure("img", squeeze(el.title), node, depth, setting);
   /** @type {boolean | undefined} */
   let legible;
   for (let i = 1, isForm; child; child = assigned?.length ? assigned[i++] : (isForm ? plain(child) : child).nextSibling) {
@@ -222,7 +226,8 @@ function visitChildren(node, el, tag, style, depth, setting, height) {
     } else if (type === 3 && !folded) {
       const { data } = /** @type {Text} */ (child);
       const blank = !/\S/.test(data);
-      if (blank && !(data.includes("\n") && items.gap < LINE)) items.separate(data ? SPACE : 0);
+      if (blank && setting.inCode && isIndent(items, data, style) && isLegible(style, setting)) addWords(items, data, child, node, style, depth, setting);
+      else if (blank && !(data.includes("\n") && items.gap < LINE)) items.separate(data ? SPACE : 0);
       else if (blank) items.separate(keepsLines(style) && !setting.inCell ? LINE : SPACE);
       else if ((legible ??= isLegible(style, setting)) && (!setting.flat || hasArea(child))) addWords(items, data, child, node, style, depth, setting);
     }

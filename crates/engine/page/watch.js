@@ -16,7 +16,9 @@ const OWN_RUN_MS = 700;
 export const knownRoots = new Set();
 export let walkedVersion = -1;
 /** How many changes there were that were no clock's, and when the last one came. */
-export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: -1e9, grewAt: 0, inputAt: 0, scrolledAt: -1e9 };
+export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: -1e9, inputAt: 0, scrolledAt: -1e9 };
+/** The last element to be added while the page settles, and the last drawing that was added to. @type {Record<"element" | "drawing", Element | null>} */
+export const made = { element: null, drawing: null };
 /** What the browser's own validation said since it was last asked. @type {string[]} */
 export const complaints = [];
 /** The last text such as "Saving…" to appear. @type {{sign: {el: Element, text: string} | null}} */
@@ -53,7 +55,8 @@ function record(records) {
     if (!isRoutine(el, attributeName, type === "childList" && !!addedNodes.length)) {
       news = true;
       if (type !== "attributes" || attributeName === "hidden") noteMessage(addedNodes[0] instanceof Element ? addedNodes[0] : el);
-      if (addedNodes[0] instanceof Element) changes.grewAt = performance.now();
+      if (addedNodes[0] instanceof Element && el !== document.head) made.element = addedNodes[0];
+      if (addedNodes.length && changes.inputs && el instanceof SVGElement) made.drawing = el.ownerSVGElement ?? el;
     }
   }
   if (news) noteChange();
@@ -100,7 +103,7 @@ function isRoutine(el, attribute, added) {
 function noteMessage(node) {
   if (!changes.inputs || !(node instanceof HTMLElement) || plain(node).childElementCount > 4) return;
   const text = squeeze(plain(node).textContent ?? "").slice(0, 300);
-  if (/^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait/i.test(text)) working.sign = { el: node, text };
+  if (/^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait|^(load|sav|runn|process|send|upload|submitt)ing$/i.test(text)) working.sign = { el: node, text };
   else if (text && alerts.size < 3 && plain(node).closest("[role=alert]") && plain(node).checkVisibility()) alerts.set(text, node);
 }
 
@@ -112,6 +115,13 @@ export function takeMissedAlerts() {
   const missed = [...alerts].filter(([text, el]) => !stillSays(el, text)).map(([text]) => text);
   alerts.clear();
   return missed;
+}
+
+/** Whether something was added, since the last call, to a drawing that is larger than an icon. */
+export function takeRedrawn() {
+  const { width = 0, height = 0 } = made.drawing?.getBoundingClientRect() ?? {};
+  made.drawing = null;
+  return width >= 200 && height >= 100;
 }
 
 function noteChange() {

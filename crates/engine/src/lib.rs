@@ -36,6 +36,7 @@ pub use session::emulation::{DEVICES, Emulation};
 pub use session::history::History;
 pub use session::intercept::{Mock, Route, Rules, is_like};
 pub use session::logins::{Cookie, StorageState, Stored};
+pub use session::logs::{Listed, Span};
 pub use session::network::Exchange;
 pub use session::notices::Notice;
 pub use session::remote::{Gesture, Handoff};

@@ -35,6 +35,7 @@ fn as_tool_call(call: &str) -> String {
         ["dialog", action] => format!("browser_dialog action={action}"),
         ["dialog", action, _] => format!("browser_dialog action={action} text=…"),
         ["switch-tab", index] => format!("browser_switch_tab index={index}"),
+        ["screenshot"] => "browser_screenshot".into(),
         ["screenshot", "--of", _] => "browser_screenshot selector=…".into(),
         [name @ ("start" | "click" | "type" | "select" | "upload" | "close-tab"), ..] => {
             format!("browser_{}", name.replace('-', "_"))

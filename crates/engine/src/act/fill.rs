@@ -151,7 +151,7 @@ impl Action<'_> {
             }
             (FieldKind::Toggle | FieldKind::File | FieldKind::Other, _) => return Err(entered.kind.refusal()),
             (FieldKind::Picked, _) => {
-                let picking = self.ask(&subject, "pickValue", vec![value.clone().into()]);
+                let picking = self.pick(&subject, &value);
                 let sent = self.sent.get();
                 self.begin();
                 value =
@@ -233,6 +233,16 @@ impl Action<'_> {
         }
     }
 
+    /// Returns the value in the field's own form.
+    async fn pick(&self, subject: &Subject, value: &str) -> Result<String> {
+        let (value, key): (String, Option<String>) = self.ask(subject, "pickValue", vec![value.into()]).await?;
+        if let Some(key) = key {
+            self.page.ask::<()>(&subject.element.document, "nextFrame", json!([])).await?;
+            self.press(&key.parse()?).await?;
+        }
+        Ok(value)
+    }
+
     /// Puts text in place of a focused field's selected content.
     async fn put(&self, subject: &Subject, entered: &Entered, text: &str) -> Result<()> {
         let page = self.page;
@@ -256,9 +266,7 @@ impl Action<'_> {
         let Some(subject) = self.successor(target, &Needs::FIELD).await else { return Ok(false) };
         let entered: Entered = self.ask(&subject, "enterField", vec![false.into()]).await?;
         match entered.kind {
-            FieldKind::Picked => {
-                self.ask::<String>(&subject, "pickValue", vec![before.held.value.clone().into()]).await.map(drop)?
-            }
+            FieldKind::Picked => self.pick(&subject, &before.held.value).await.map(drop)?,
             _ => self.put(&subject, &entered, &before.held.value).await?,
         }
         Ok(self.commit(&subject, &entered, target, false).await?.is_some_and(|held| held.value == before.held.value))

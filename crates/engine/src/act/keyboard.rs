@@ -88,7 +88,10 @@ impl Page {
             let commits = self.tab.commits.get();
             let held =
                 action.commit(&subject, &entered, target, true).await?.filter(|_| commits == self.tab.commits.get());
-            let held = held.ok_or_else(Error::navigated)?;
+            let mut held = held.ok_or_else(Error::navigated)?;
+            if entered.kind == FieldKind::Proxy {
+                held.value.clone_from(&text);
+            }
             let plain = !text.is_empty() && text.chars().all(char::is_alphanumeric);
             let unchanged = held.value.is_empty() || held.value == entered.held.value && !held.value.contains(&text);
             if plain && unchanged && entered.kind == FieldKind::Text && !entered.narrow {

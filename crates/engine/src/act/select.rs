@@ -105,6 +105,7 @@ impl Action<'_> {
         }
         if found.is_err() && was_closed {
             self.press(&"Escape".parse()?).await?;
+            self.settle().await?;
         }
         let option = found?;
         if !option.chosen {

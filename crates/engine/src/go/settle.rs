@@ -9,7 +9,7 @@ use std::{rc::Rc, time::Duration};
 use tokio::time::Instant;
 
 /// How long requests, downloads and changes are waited for.
-const WORK_LIMIT: Duration = Duration::from_secs(2);
+pub const WORK_LIMIT: Duration = Duration::from_secs(2);
 /// How long the browser may take to start a navigation that the page asked for.
 const START_LIMIT: Duration = Duration::from_millis(700);
 /// How long a document is given to finish parsing, before it is shown as it stands.
@@ -38,11 +38,21 @@ pub struct Expect {
     pub frames: u8,
     /// The field that is to fire `change` first.
     pub commit: Option<u32>,
+    /// Whether this is a further round, after requests have ended.
+    pub again: bool,
 }
 
 impl Default for Expect {
     fn default() -> Self {
-        Self { document: None, quiet: QUIET, debounce: Duration::ZERO, effect: Duration::ZERO, frames: 0, commit: None }
+        Self {
+            document: None,
+            quiet: QUIET,
+            debounce: Duration::ZERO,
+            effect: Duration::ZERO,
+            frames: 0,
+            commit: None,
+            again: false,
+        }
     }
 }
 
@@ -75,6 +85,7 @@ impl Page {
         self.tab.chooser.take();
         self.tab.timers_set.set(false);
         self.tab.requests.borrow_mut().begin_action();
+        self.tab.talk.borrow_mut().begin_action(Instant::now());
         self.browser.last_actor.replace(Rc::downgrade(&self.session));
     }
 
@@ -123,8 +134,11 @@ impl Page {
                 Some(document) => document,
                 None => self.main_document().await?,
             };
-            let millis = limit.saturating_duration_since(Instant::now()).as_millis() as u64;
-            let options = json!([{"quiet": expect.quiet.as_millis() as u64, "debounce": expect.debounce.as_millis() as u64, "limit": millis, "frames": expect.frames, "commit": expect.commit}]);
+            let [quiet, debounce, limit] =
+                [expect.quiet, expect.debounce, limit.saturating_duration_since(Instant::now())]
+                    .map(|time| time.as_millis() as u64);
+            let Expect { frames, commit, again, .. } = expect;
+            let options = json!([{"quiet": quiet, "debounce": debounce, "limit": limit, "frames": frames, "commit": commit, "again": again}]);
             self.ask::<Settled>(&document, "settle", options).await
         };
         let leaving = self.until(self.limits.deadline, || self.tab.phase.borrow().destination().is_some());
@@ -166,7 +180,7 @@ impl Page {
             let ended = self.tab.requests.borrow().ended;
             let settled = self.settle_document(&expect, limit).await?;
             last = Settled { landing: last.landing.or(settled.landing), ..settled };
-            (expect.frames, expect.commit, expect.debounce) = (0, None, Duration::ZERO);
+            (expect.frames, expect.commit, expect.again) = (0, None, true);
             let moved_on = || self.is_navigating() || commits != self.tab.commits.get();
             if last.landing.as_ref().is_some_and(|landing| landing.cover.is_some())
                 || Instant::now() >= self.limits.deadline - REPLY_TIME
@@ -174,6 +188,12 @@ impl Page {
                 return Ok(last);
             }
             let answered = self.tab.requests.borrow().ended != ended;
+            let talking = self.tab.talk.borrow().expected_until(Instant::now()).filter(|_| Instant::now() < limit);
+            if let Some(until) = talking {
+                let has_news = || moved_on() || self.tab.talk.borrow().expected_until(Instant::now()) != talking;
+                self.until(until.min(limit), has_news).await?;
+                continue;
+            }
             if !moved_on() && (!answered && !self.has_work() || Instant::now() >= limit) {
                 return Ok(last);
             }

@@ -53,6 +53,8 @@ struct Walk {
     suspects: usize,
     /// Those that came and went since the last walk.
     alerts: Vec<String>,
+    /// Whether something was added to a drawing since then.
+    redrawn: bool,
     facts: Facts,
 }
 
@@ -96,6 +98,7 @@ impl Page {
         walk.alerts
             .iter()
             .for_each(|alert| self.session.notify(format!("an alert came and went: {}", quoted(alert, 300))));
+        self.tab.sight.borrow_mut().redrawn |= walk.redrawn;
         while walk.suspects > 0 && document.learn_closed_roots().await? {
             walk = document.ask("walk", options.clone()).await?;
         }

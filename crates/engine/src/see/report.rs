@@ -1,13 +1,13 @@
 //! Tells the caller how the page has changed since they last saw it, or what it is if that is shorter.
 
-use crate::go::settle::{EFFECT_LIMIT, Expect};
+use crate::go::settle::{EFFECT_LIMIT, Expect, WORK_LIMIT};
 use crate::see::look::{Facts, Focus, Look};
 use crate::tab::Phase;
 use crate::view::diff::Diff;
 use crate::view::escape::inner;
 use crate::view::excerpt::{Excerpt, Window, excerpt, no_such_page};
 use crate::view::render::{Numbers, Style, push_line};
-use crate::view::{Line, View};
+use crate::view::{Item, Kind, Line, View};
 use crate::{Code, Error, Notice, Page, Result};
 use serde_json::json;
 use tokio::time::Instant;
@@ -78,6 +78,22 @@ impl Page {
             hint: Some("`save PATH` saves it".into()),
             urgent: false,
         });
+    }
+
+    /// What is drawn is in no line, so a diff alone could pass for all that happened.
+    fn mention_drawings(&self, view: &View, unchanged: bool) {
+        let is_canvas = |item: &Item| {
+            matches!(&item.kind, Kind::Figure(kind) if kind == "canvas")
+                || item.control().is_some_and(|control| control.role == "canvas")
+        };
+        let text = if self.tab.sight.borrow().redrawn {
+            "a drawing changed"
+        } else if unchanged && view.items.iter().any(|item| item.in_view && !item.blocked && is_canvas(item)) {
+            "a canvas is in view, and may have changed"
+        } else {
+            return;
+        };
+        self.session.post(Notice { text: text.into(), hint: Some("`screenshot` shows it".into()), urgent: false });
     }
 
     /// Notices of how things stand, as against those of what has happened.
@@ -169,17 +185,23 @@ impl Page {
 
     async fn look_for_effect(&self, expect: &Expect) -> Result<Option<Look>> {
         let promised = self.tab.timers_set.take() && expect.frames == 0;
-        let limit = Instant::now() + if promised { EFFECT_LIMIT } else { expect.effect };
+        let (began, mut starting) = (Instant::now(), false);
+        let mut limit = began + if promised { EFFECT_LIMIT } else { expect.effect };
         loop {
             if self.is_navigating() {
                 return Ok(None);
             }
             let look = self.look(&Focus::default()).await?;
+            let asked_server = self.tab.talk.borrow().has_begun() && !expect.effect.is_zero();
+            // An application that shows nothing yet, and is still fetching, has not finished its navigation.
+            let is_blank = look.view.open.is_empty() && self.tab.sight.borrow().seen_page.is_none();
+            starting |= is_blank && (asked_server || self.tab.requests.borrow().is_awaiting());
+            if starting || asked_server {
+                limit = (began + WORK_LIMIT * if starting { 2 } else { 1 }).min(self.limits.deadline - WORK_LIMIT);
+            }
             let stirred = || {
-                self.is_navigating()
-                    || self.has_work()
-                    || self.session.has_notices()
-                    || self.tab.chooser.borrow().is_some()
+                let has_news = || self.has_work() || self.session.has_notices() || self.tab.chooser.borrow().is_some();
+                self.is_navigating() || !starting && has_news()
             };
             if Instant::now() >= limit || self.shows_effect(&look, promised) || !self.is_navigating() && stirred() {
                 return Ok(Some(look));
@@ -200,11 +222,12 @@ impl Page {
     /// Where a timer has `promised` more, a new address alone is not yet the effect.
     fn shows_effect(&self, look: &Look, promised: bool) -> bool {
         let sight = self.tab.sight.borrow();
-        let Some(baseline) = sight.baseline(&look.view) else { return look.view.lines().next().is_some() };
+        let Some(baseline) = sight.baseline(&look.view) else { return !look.view.open.is_empty() };
         let unblocked = sight.seen_modal.is_some() && !look.view.is_modal();
         unblocked
             || !promised && sight.seen_heading.0 != look.facts.url
-            || !Diff::new(&baseline, &look.view).hunks.is_empty()
+            || sight.redrawn
+            || Diff::new(&baseline, &look.view).has_news()
     }
 
     /// `scrolled` adds the lines that have come into view and that a budget had kept back.
@@ -240,6 +263,7 @@ impl Page {
                 }
             }
         }
+        self.mention_drawings(view, text.is_empty());
         let body = Body::Changes { text, unprinted, ticks: diff.ticks, unblocked };
         Ok(Report { moved: self.mark_seen(&look, None), facts: look.facts, body })
     }

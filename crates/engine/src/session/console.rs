@@ -1,6 +1,6 @@
 //! What a session's pages printed, and their uncaught errors.
 
-use super::logs::{LONGEST_TEXT, Logs};
+use super::logs::{LONGEST_TEXT, Listed, Logs, Span};
 use crate::view::escape::clipped;
 use crate::{Page, Result};
 use serde_json::Value;
@@ -98,8 +98,7 @@ impl Logs {
 }
 
 impl Page {
-    /// The messages since the last call, or `all`; and how many of those are no longer kept.
-    pub async fn console(&self, all: bool) -> Result<(Vec<(usize, Message)>, usize)> {
+    pub async fn console(&self, span: Span) -> Result<Listed<Message>> {
         self.session.logs.borrow_mut().wanted = true;
         // Chrome keeps a page's messages, and sends them all when it is first asked.
         let tabs = self.session.tabs.borrow().clone();
@@ -109,8 +108,8 @@ impl Page {
         if self.obstacle().is_none() {
             self.ping().await?;
         }
-        let (mut messages, dropped) = self.session.logs.borrow_mut().console.take(all);
-        for (_, message) in &mut messages {
+        let mut messages = self.session.logs.borrow_mut().console.take(span);
+        for (_, message) in &mut messages.entries {
             let Some((link, mut arguments)) =
                 message.unread.take().filter(|(link, _)| link.session() == self.tab.link.session())
             else {
@@ -129,6 +128,6 @@ impl Page {
             }
             message.text = clipped(&console_text(&arguments), LONGEST_TEXT);
         }
-        Ok((messages, dropped))
+        Ok(messages)
     }
 }

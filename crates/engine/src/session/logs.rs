@@ -12,13 +12,13 @@ pub(super) const LONGEST_TEXT: usize = 4000;
 pub struct Log<T> {
     pub(super) entries: VecDeque<T>,
     pub(super) dropped: usize,
-    /// The number of the last one that a caller has been given.
-    read: usize,
+    /// The numbers after which, and up to which, a caller was last given them.
+    listed: (usize, usize),
 }
 
 impl<T> Default for Log<T> {
     fn default() -> Self {
-        Self { entries: VecDeque::new(), dropped: 0, read: 0 }
+        Self { entries: VecDeque::new(), dropped: 0, listed: (0, 0) }
     }
 }
 
@@ -31,15 +31,40 @@ impl<T: Clone> Log<T> {
         self.entries.push_back(entry);
     }
 
-    /// Those since the last call, or `all`; and how many of them are no longer kept.
-    pub(super) fn take(&mut self, all: bool) -> (Vec<(usize, T)>, usize) {
-        let read = std::mem::replace(&mut self.read, self.dropped + self.entries.len());
-        let after = if all { 0 } else { read };
-        (
-            (self.dropped + 1..).zip(self.entries.iter().cloned()).filter(|(number, _)| *number > after).collect(),
-            self.dropped.saturating_sub(after),
-        )
+    pub(super) fn take(&mut self, span: Span) -> Listed<T> {
+        let last = self.dropped + self.entries.len();
+        self.listed = match span {
+            Span::New => (self.listed.1, last),
+            Span::Same if self.listed.1 > 0 => self.listed,
+            Span::Same | Span::All => (0, last),
+        };
+        let (after, through) = self.listed;
+        let numbered =
+            (self.dropped + 1..).zip(&self.entries).filter(|(number, _)| (after + 1..=through).contains(number));
+        Listed {
+            entries: numbered.map(|(number, entry)| (number, entry.clone())).collect(),
+            dropped: self.dropped.saturating_sub(after),
+            earlier: after.saturating_sub(self.dropped),
+        }
     }
+}
+
+/// Which entries of a log are wanted.
+#[derive(Clone, Copy)]
+pub enum Span {
+    /// Those since the last call.
+    New,
+    /// Those of the last call, for another page of them.
+    Same,
+    All,
+}
+
+pub struct Listed<T> {
+    pub entries: Vec<(usize, T)>,
+    /// How many of the span are no longer kept.
+    pub dropped: usize,
+    /// How many are kept from before it.
+    pub earlier: usize,
 }
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The requests that a session's pages made, with their answers.
 
-use super::logs::{LONGEST_TEXT, Logs};
+use super::logs::{LONGEST_TEXT, Listed, Logs, Span};
 use crate::Page;
 use crate::view::escape::clipped;
 use serde_json::{Map, Value};
@@ -124,8 +124,8 @@ impl Logs {
 }
 
 impl Page {
-    pub fn requests(&self, all: bool) -> (Vec<(usize, Exchange)>, usize) {
-        self.session.logs.borrow_mut().network.take(all)
+    pub fn requests(&self, span: Span) -> Listed<Exchange> {
+        self.session.logs.borrow_mut().network.take(span)
     }
 
     pub fn request(&self, number: usize) -> Option<Exchange> {

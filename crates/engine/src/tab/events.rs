@@ -183,6 +183,8 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
         Event::ResponseReceived(received) => tell(tab.requests.borrow_mut().answered(&received, &tab.url.borrow())),
         Event::RequestFinished(finished) => tab.requests.borrow_mut().finished(&finished.request_id),
         Event::RequestFailed(failed) => tell(tab.requests.borrow_mut().failed(&failed, &tab.url.borrow())),
+        Event::SocketSent(_) => tab.talk.borrow_mut().sent(Instant::now()),
+        Event::SocketReceived(_) => tab.talk.borrow_mut().received(Instant::now()),
         Event::RequestPaused(paused) if tab.offline.get() => tab.link.send(FulfillRequest {
             request_id: paused.request_id,
             response_code: 200,

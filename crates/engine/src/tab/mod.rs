@@ -5,6 +5,7 @@ pub mod events;
 pub mod refs;
 pub mod requests;
 pub mod sight;
+mod talk;
 
 use crate::chrome::Browser;
 use crate::session::Session;
@@ -63,6 +64,7 @@ pub struct Tab {
     pub failure: RefCell<Option<String>>,
     pub dialog: RefCell<Option<Dialog>>,
     pub requests: RefCell<Requests>,
+    pub talk: RefCell<talk::Talk>,
     pub frames: RefCell<FxHashSet<String>>,
     /// The frames that live in another process, by id.
     pub remote_frames: RefCell<FxHashMap<String, Link>>,
@@ -100,6 +102,7 @@ impl Tab {
             failure: RefCell::default(),
             dialog: RefCell::default(),
             requests: RefCell::default(),
+            talk: RefCell::default(),
             frames: RefCell::default(),
             remote_frames: RefCell::default(),
             documents: RefCell::default(),

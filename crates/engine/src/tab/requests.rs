@@ -12,6 +12,7 @@ const AWAITED: [&str; 5] = ["XHR", "Fetch", "Document", "Script", "Stylesheet"];
 const POLLS: u32 = 3;
 /// Repeats that come faster are one burst.
 const SHORTEST_PERIOD: Duration = Duration::from_millis(15);
+const JUST_NOW: Duration = Duration::from_millis(200);
 const MOST_TRACKED: usize = 2000;
 
 #[derive(Default)]
@@ -33,6 +34,8 @@ struct Pending {
     is_page: bool,
     signature: String,
     action: u64,
+    /// When it was sent, if the page had made the same request before.
+    repeated: Option<Instant>,
 }
 
 struct Rhythm {
@@ -61,6 +64,7 @@ impl Requests {
         let (path, query) = sent.request.url.split_once('?').unwrap_or((&sent.request.url, ""));
         let varying = [query, &sent.request.post_data].concat().replace(|char: char| char.is_ascii_digit(), "");
         let signature = format!("{} {path} {varying}", sent.request.method);
+        let repeated = self.rhythms.contains_key(&signature).then_some(now);
         let fresh = Rhythm { action: self.action, repeats: 0, last: now, period: Duration::ZERO };
         let rhythm = self.rhythms.entry(signature.clone()).or_insert(fresh);
         let since = now - rhythm.last;
@@ -79,6 +83,7 @@ impl Requests {
             frame: sent.frame_id,
             is_page,
             signature,
+            repeated,
             action: self.action,
         };
         self.pending.insert(sent.request_id, pending);
@@ -100,9 +105,15 @@ impl Requests {
 
     /// Names the requests of the latest action that are still running.
     pub fn describe_awaited(&self, page: &str) -> Option<String> {
-        let more = self.awaited().count().checked_sub(1)?;
+        // One that began again just now, with the page already settled, is most likely a slow poll.
+        let told = || {
+            self.awaited().filter(|request| {
+                request.method != "GET" || request.repeated.is_none_or(|sent| sent.elapsed() > JUST_NOW)
+            })
+        };
+        let more = told().count().checked_sub(1)?;
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        Some(format!("{}{more}", self.awaited().next()?.describe(page)))
+        Some(format!("{}{more}", told().next()?.describe(page)))
     }
 
     /// Returns a notice, if the answer is an error.

@@ -23,6 +23,8 @@ pub struct Sight {
     pub seen_modal: Option<Rc<View>>,
     /// The address and title that the caller last saw.
     pub seen_heading: (String, String),
+    /// Whether a drawing has changed since the caller last saw the page.
+    pub redrawn: bool,
     /// The lines that a budget has kept from the caller so far.
     pub unseen: FxHashSet<u64>,
 }
@@ -47,6 +49,7 @@ impl Sight {
     }
 
     pub fn mark_seen(&mut self, view: &Rc<View>) {
+        self.redrawn = false;
         self.seen_modal = view.is_modal().then(|| view.clone());
         if !view.is_modal() {
             self.seen_page = Some(view.clone());

@@ -57,6 +57,15 @@ impl<'a> Diff<'a> {
         added + removed > 12 && added * 10 > self.new.open.len() * 6
     }
 
+    /// Whether more has changed than the ways in which panes can scroll, which aiming alone changes.
+    pub fn has_news(&self) -> bool {
+        let is_pane = |view: &View, line: &Line| matches!(view.of(line), [only] if only.control().is_some_and(|control| control.role == "pane"));
+        self.hunks.iter().any(|hunk| {
+            !self.old.open[hunk.old.clone()].iter().all(|line| is_pane(self.old, line))
+                || !self.new.open[hunk.new.clone()].iter().all(|line| is_pane(self.new, line))
+        })
+    }
+
     /// Prints hunks until `budget` characters are used. Returns how many added lines did not fit.
     pub fn render(&self, out: &mut String, budget: usize, numbers: &mut Numbers) -> usize {
         let (old, new) = (self.old, self.new);
@@ -73,7 +82,13 @@ impl<'a> Diff<'a> {
             }
             let (removed, added) = (&old.open[hunk.old.clone()], &new.open[hunk.new.clone()]);
             // A line whose control is printed anew was changed or moved, not removed.
-            let kept = |line: &Line| identities(old.of(line)).next().is_some_and(|first| still_there.contains(&first));
+            // So was one that reads the same, but under a new ref.
+            let reworded: FxHashSet<_> = added.iter().take(MOST_REMOVED).map(|line| wording(new.of(line))).collect();
+            let kept = |line: &Line| {
+                identities(old.of(line))
+                    .next()
+                    .is_some_and(|first| still_there.contains(&first) || reworded.contains(&wording(old.of(line))))
+            };
             let placed = removed.first().is_some_and(kept) && !removed.iter().all(|line| moved.contains(&line.hash));
             let gone: Vec<_> = removed.iter().filter(|line| !kept(line)).collect();
             // A removed line needs no context unless the page had its like elsewhere.
@@ -129,6 +144,10 @@ pub fn hunks(old: &[Line], new: &[Line]) -> Vec<Hunk> {
         }
     }
     hunks
+}
+
+fn wording(items: &[Item]) -> Vec<&str> {
+    items.iter().map(|item| &*item.text).collect()
 }
 
 fn is_tick(old: &[Item], new: &[Item]) -> bool {

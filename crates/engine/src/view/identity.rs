@@ -46,13 +46,22 @@ struct Matcher<'a> {
     /// The index in `old` of each matched item of `new`.
     source: Vec<Option<usize>>,
     taken: Vec<bool>,
+    /// The elements of `new`, listed when they are first needed.
+    present: OnceCell<FxHashSet<Key>>,
 }
 
 type Groups<'a> = FxHashMap<(u32, &'a str, &'a str), [Vec<usize>; 2]>;
 
 impl Identities {
     pub fn assign(&mut self, old: &[Item], new: &mut [Item], between: Between) {
-        let mut matcher = Matcher { old, new, between, source: vec![None; new.len()], taken: vec![false; old.len()] };
+        let mut matcher = Matcher {
+            old,
+            new,
+            between,
+            source: vec![None; new.len()],
+            taken: vec![false; old.len()],
+            present: OnceCell::new(),
+        };
         matcher.run();
         let Matcher { source, taken, .. } = matcher;
         let mut woken = FxHashMap::default();
@@ -97,6 +106,7 @@ impl<'a> Matcher<'a> {
         if self.old.is_empty() || controls(self.new).all(|(at, ..)| self.source[at].is_some()) {
             return;
         }
+        self.match_surfaces();
         let mut groups = Groups::default();
         for (side, items) in [self.old, self.new].into_iter().enumerate() {
             for (at, item, control) in controls(items) {
@@ -109,7 +119,10 @@ impl<'a> Matcher<'a> {
             }
             match (&old[..], &new[..]) {
                 (&[old], &[new]) => self.match_lone(old, new),
-                _ => self.match_repeated(members(self.old, old), members(self.new, new)),
+                _ => {
+                    self.match_repeated(members(self.old, old), members(self.new, new));
+                    self.match_apart(old, new);
+                }
             }
         }
         self.match_renamed();
@@ -136,13 +149,50 @@ impl<'a> Matcher<'a> {
         (1..=tail.saturating_sub(margin)).for_each(|back| self.pair(old.len() - back, new.len() - back));
     }
 
+    /// A pane or a canvas is the same whatever it comes to show.
+    fn match_surfaces(&mut self) {
+        let surfaces = |items| controls(items).filter(|(.., control)| matches!(&*control.role, "pane" | "canvas"));
+        let before: FxHashMap<_, _> =
+            surfaces(self.old).map(|(at, item, control)| ((control.key, &item.text), at)).collect();
+        for (at, item, control) in surfaces(self.new) {
+            before.get(&(control.key, &item.text)).into_iter().for_each(|&from| self.pair(from, at));
+        }
+    }
+
+    /// Namesakes in different parts of the page, as the menu buttons of two side bars, are not rows of one list.
+    fn match_apart(&mut self, old: &[usize], new: &[usize]) {
+        let alone = |items: &[Item], indexes: &[usize]| {
+            unique(indexes.iter().filter_map(|&at| Some((items[at].control()?.place, at))))
+        };
+        let now = alone(self.new, new);
+        for (place, from) in alone(self.old, old) {
+            let element = |items: &[Item], at: usize| items[at].control().map(|control| control.key);
+            if let Some(&to) =
+                now.get(&place).filter(|&&to| !self.taken[from] && element(self.old, from) == element(self.new, to))
+            {
+                self.match_lone(from, to);
+            }
+        }
+    }
+
     fn acted_in(&self, member: &Member) -> bool {
         self.between.acted.iter().any(|key| *key == member.control.key || member.row.controls.contains(key))
     }
 
     /// Whether `new` may stand for `old`: it is the same element, or was made in its place.
     fn may_follow(&self, old: &Member, new: &Member) -> bool {
-        old.control.key == new.control.key || self.between.same_url && old.control.place == new.control.place
+        // From an element that is still there, it takes words to tell a recycled row from a new one of its kind.
+        let stays = || {
+            self.present
+                .get_or_init(|| controls(self.new).map(|(.., control)| control.key).collect())
+                .contains(&old.control.key)
+        };
+        let is_told = || {
+            old.control.extra.value == new.control.extra.value
+                && (self.old[old.at].text.contains(char::is_alphanumeric) || !old.row.pieces.is_empty())
+        };
+        old.control.key == new.control.key
+            || self.between.same_url && old.control.place == new.control.place && (is_told() || !stays())
     }
 
     fn match_lone(&mut self, old: usize, new: usize) {
@@ -171,7 +221,15 @@ impl<'a> Matcher<'a> {
                             || (counts(mark) || !mark.stable.ends_with(|char: char| char.is_ascii_digit()))
                                 && has(&shape))
             });
-        if self.may_follow(&old, &new) && (same_element || same_section()) && same_row {
+        // A hint or an error has gone from beside it, and nothing has come instead.
+        let only_shrunk = || {
+            same_element
+                && new.row.pieces.iter().all(|piece| old.row.pieces.iter().any(|was| was.stable == piece.stable))
+        };
+        if self.may_follow(&old, &new)
+            && (same_element || same_section())
+            && (same_row || old.control.takes_text() && only_shrunk())
+        {
             self.pair(old.at, new.at);
         }
     }
@@ -254,9 +312,12 @@ impl<'a> Matcher<'a> {
             let lead = |member: &Member| member.row.pieces.first().map(|piece| piece.stable.clone());
             let own_shape = shape(&item.text);
             let counts = shapes[0].get(&own_shape) == Some(&from) && shapes[1].contains_key(&own_shape);
-            let is_row = control.row > 0 && was.row.pieces.is_empty() && was.control.role != "button";
+            let is_row =
+                control.row > 0 && was.row.pieces.is_empty() && was.control.role != "button" && !control.takes_text();
             let used = self.between.acted.contains(&control.key) && !is_row;
+            let holds_the_same = !control.extra.value.is_empty() && control.extra.value == was.control.extra.value;
             if (counts || used || item.ticking || control.takes_text() && control.row == 0) && lead(&was) == lead(&now)
+                || used && holds_the_same
             {
                 self.pair(from, to);
             }

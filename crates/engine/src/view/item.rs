@@ -74,6 +74,8 @@ pub struct Extra {
     pub value: String,
     /// The placeholder of an empty field that has another name.
     pub hint: String,
+    /// What a form calls a field, for one that has no name and no words beside it.
+    pub clue: String,
     pub options: Vec<String>,
     pub count: usize,
     pub tag: String,

@@ -32,9 +32,13 @@ pub fn tidy(mut items: Vec<Item>) -> Vec<Item> {
             }
             let grouped = items[other.max(at)].shared > BODY_DEPTH;
             let removable = gap != Gap::Cell && words.gap != Gap::Cell && words.heading == 0;
-            let near = gap != Gap::Line
-                || other < at && !label_follows
-                || grouped && (label_follows || after > items[at].shared);
+            let near = match (gap, other < at) {
+                // On the line above, a sentence is no label, and a checkbox's would be in its own group.
+                (Gap::Line, true) if label_follows => grouped && items[at].shared >= after,
+                (Gap::Line, true) => !words.text.ends_with(['.', '!']) || words.text.split(' ').count() < 4,
+                (Gap::Line, false) => grouped && (label_follows || after > items[at].shared),
+                _ => true,
+            };
             if words.text == items[at].text && control_is_field(&items[at]) {
                 spent[other] = removable;
                 break;
@@ -52,6 +56,11 @@ pub fn tidy(mut items: Vec<Item>) -> Vec<Item> {
         if let Some((gap, shared)) = carried.take() {
             item.gap = item.gap.max(gap);
             item.shared = item.shared.min(shared);
+        }
+        if let Some(clue) =
+            item.control_mut().map(|control| std::mem::take(&mut control.extra.clue)).filter(|_| item.text.is_empty())
+        {
+            item.text = clue;
         }
         if spent {
             carried = Some((item.gap, item.shared));

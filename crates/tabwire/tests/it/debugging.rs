@@ -22,6 +22,9 @@ fn the_console_is_listed_from_before_anyone_asked() {
     }
     user.open("<script>for (let n = 0; n < 600; n++) console[n % 100 ? 'debug' : 'error']('line ' + n)</script>");
     assert_has!(user.ok(&["console", "--level", "warning"]), "5 messages; 100 earlier ones", "line 500"; not "debug");
+    user.js("for (let n = 0; n < 30; n++) console.log(`new ${n} ` + 'x'.repeat(1000))");
+    assert_has!(user.ok(&["console"]), "30 messages", "new 0 ", "--page 2"; not "new 20 ");
+    assert_has!(user.ok(&["console", "--page", "2"]), "new 20 "; not "new 0 ", "line 5");
 }
 
 #[test]
@@ -33,7 +36,7 @@ fn requests_are_listed_shown_and_saved_without_their_credentials() {
     );
     let failed = user.json(&["network", "--status", "5xx", "--type", "Fetch"])["requests"].take();
     assert_eq!(failed.as_array().unwrap().len(), 1);
-    assert_has!(user.ok(&["network", "--type", "fetch"]), "0 requests");
+    assert_has!(user.ok(&["network", "--type", "fetch"]), "0 requests since the last call; --all has");
     assert_has!(user.ok(&["network", "--all", "--url", "say*moved"]), " 302 fetch", " 200 fetch"; not "503");
     let id = failed[0]["id"].to_string();
     assert_has!(user.ok(&["network", &id]), "POST", "user=ada", "Cookie: (masked)", "{\"access_token\":\"(masked)\"}"; not "hush");

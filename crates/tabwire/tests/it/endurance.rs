@@ -112,5 +112,6 @@ fn a_soak_leaves_the_daemon_small_and_flat() {
     let half = amount("SOAK_COMMANDS", 240) / 2;
     let (early, late) = (work(half), work(half));
     println!("private and resident kB: {early:?} after {half} commands, {late:?} after twice as many");
-    assert!(late[1] < 30_000 && late[0] < early[0] + 2000);
+    // A debug build's own code is most of what it has resident.
+    assert!(late[usize::from(!cfg!(debug_assertions))] < 30_000 && late[0] < early[0] + 2000);
 }

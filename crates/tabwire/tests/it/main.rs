@@ -1,6 +1,7 @@
 //! Tests of the built binary, against real Chromium and pages served on loopback.
 
 mod actions;
+mod applications;
 mod attach;
 mod command_line;
 mod daemon;

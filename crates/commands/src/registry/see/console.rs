@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::present::{left_out, span};
 use tabwire_engine::view::escape::prose;
 
 const LEVELS: [&str; 4] = ["error", "warning", "info", "debug"];
@@ -12,7 +13,7 @@ pub struct Console {
     /// Those that were listed before too
     #[arg(long)]
     all: bool,
-    /// One page of many; implies --all
+    /// Another page of the last list
     #[arg(long, value_name = "N")]
     page: Option<usize>,
 }
@@ -22,7 +23,8 @@ impl Command for Console {
     const POLICY: Policy = Policy::READ;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (mut messages, dropped) = call.page().await?.console(self.all || self.page.is_some()).await?;
+        let listed = call.page().await?.console(span(self.all, self.page)).await?;
+        let (note, dropped, mut messages) = (left_out(&listed), listed.dropped, listed.entries);
         let rank = |level: &str| LEVELS.iter().position(|other| other.eq_ignore_ascii_case(level));
         messages.retain(|(_, message)| self.level.as_ref().is_none_or(|least| rank(message.level) <= rank(least)));
         let lines = messages.iter().map(|(_, message)| {
@@ -37,7 +39,7 @@ impl Command for Console {
             .map(|(_, message)| json!({"level": message.level, "text": message.text, "source": message.source}))
             .collect();
         Ok(call
-            .listing("message", lines.collect(), dropped, self.page)?
+            .listing("message", lines.collect(), &note, self.page)?
             .with(json!({"messages": objects, "dropped": dropped})))
     }
 }

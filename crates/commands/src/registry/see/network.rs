@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::present::{left_out, span};
 use crate::traffic::{conceal, har_entry, masked, outcome};
 use std::path::PathBuf;
 use tabwire_engine::view::escape::{clipped, prose};
@@ -23,7 +24,7 @@ pub struct Network {
     /// Those that were listed before too
     #[arg(long)]
     all: bool,
-    /// One page of many; implies --all
+    /// Another page of the last list
     #[arg(long, value_name = "N")]
     page: Option<usize>,
     /// Write all that are kept to a HAR 1.2 file
@@ -103,7 +104,8 @@ impl Command for Network {
         if let Some(number) = self.id {
             return self.one(&page, number).await;
         }
-        let (all, dropped) = page.requests(self.all || self.page.is_some() || self.har.is_some());
+        let listed = page.requests(span(self.all || self.har.is_some(), self.page));
+        let (note, dropped, all) = (left_out(&listed), listed.dropped, listed.entries);
         let chosen: Vec<_> = all
             .into_iter()
             .filter(|(_, exchange)| self.keeps(exchange))
@@ -112,7 +114,7 @@ impl Command for Network {
         let Some(file) = &self.har else {
             let object = |(number, one): &(usize, Exchange)| json!({"id": number, "method": one.method, "url": one.url, "status": one.status, "failure": one.failure, "type": one.kind, "ms": one.millis, "bytes": one.bytes});
             let fields = json!({"requests": chosen.iter().map(object).collect::<Vec<_>>(), "dropped": dropped});
-            return Ok(call.listing("request", chosen.iter().map(line).collect(), dropped, self.page)?.with(fields));
+            return Ok(call.listing("request", chosen.iter().map(line).collect(), &note, self.page)?.with(fields));
         };
         let (path, mut entries) = (call.path(file)?, Vec::new());
         for (_, exchange) in &chosen {

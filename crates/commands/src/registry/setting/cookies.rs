@@ -87,7 +87,7 @@ impl Command for Cookies {
             Action::List => {
                 let cookies = chosen().await?;
                 Ok(call
-                    .listing("cookie", cookies.iter().map(line).collect(), 0, self.page)?
+                    .listing("cookie", cookies.iter().map(line).collect(), "", self.page)?
                     .with(json!({"cookies": cookies})))
             }
             Action::Clear => {

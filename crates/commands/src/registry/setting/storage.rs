@@ -57,7 +57,7 @@ impl Command for Storage {
                 let lines = entries
                     .iter()
                     .map(|entry| format!("[key {} ={}]\n", quoted(&entry.name, 200), quoted(&entry.value, 200)));
-                call.listing("key", lines.collect(), 0, self.page)?.with(fields)
+                call.listing("key", lines.collect(), "", self.page)?.with(fields)
             }
         })
     }

@@ -33,8 +33,11 @@ pub fn site() -> &'static Site {
         std::thread::spawn(|| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
             runtime.block_on(async {
-                axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), axum::Router::new().fallback(answer))
-                    .await
+                axum::serve(
+                    tokio::net::TcpListener::from_std(listener).unwrap(),
+                    axum::Router::new().route("/socket", axum::routing::any(echo)).fallback(answer),
+                )
+                .await
             })
         });
         Site { url: format!("http://127.0.0.1:{port}"), other_url: format!("http://localhost:{port}") }
@@ -47,6 +50,17 @@ pub fn page(html: &str) -> String {
     let mut pages = PAGES.lock().unwrap();
     pages.push(format!("<!doctype html><meta charset=utf-8><script>log=[]</script>{html}"));
     format!("{}/page/{}", site().url, pages.len() - 1)
+}
+
+/// Sends each message back, after as many milliseconds as it says.
+async fn echo(upgrade: axum::extract::WebSocketUpgrade) -> Response {
+    upgrade.on_upgrade(async |mut socket| {
+        while let Some(Ok(message)) = socket.recv().await {
+            let delay = message.to_text().unwrap_or_default().parse().unwrap_or(0);
+            tokio::time::sleep(Duration::from_millis(delay)).await;
+            let _ = socket.send(message).await;
+        }
+    })
 }
 
 /// `/say` answers with its query's `body`, `status`, `cookie`, `file` name or `to` address, after its `delay`.

@@ -1,0 +1,149 @@
+//! Patterns of markup and timing from wikis, notebooks, dashboards and flow editors.
+
+use crate::assert_has;
+use crate::support::{User, ref_of};
+use serde_json::json;
+
+#[test]
+fn a_ref_stays_with_its_cell_when_a_new_cell_takes_its_name() {
+    let user = User::on(
+        "<div id=book><textarea aria-label='[ ]:'></textarea></div>
+         <script>onkeydown = ({target}) => { book.append(Object.assign(target.cloneNode(), {value: ''})); target.ariaLabel = '[1]:' }</script>",
+    );
+    user.ok(&["fill", "r1", "1 + 1"]);
+    user.ok(&["press", "r1", "F2"]);
+    user.ok(&["fill", "r1", "2 + 2"]);
+    assert_eq!(user.js("[...book.children].map(cell => cell.value)"), json!(["2 + 2", ""]));
+}
+
+#[test]
+fn refs_outlast_changes_that_are_only_near_them() {
+    let user = User::on(
+        "<style>.port{width:20px;height:20px;cursor:pointer}</style>
+         <aside id=left><p id=tip>Hold shift</p><button>Menu</button></aside><aside id=right><p>Help</p><button>Menu</button></aside>
+         <div class=port-in><div class=port onclick='classList.add(`port-hovered`)'></div></div><div class=port-out><div class=port></div></div>
+         <div><div class=f><input aria-label=Owner><p id=hint>Press Enter to apply</p></div><div class=f><input aria-label=Note><p></p></div></div>
+         <button id=go onclick='tip.textContent = `Hold control`; hint.textContent = ``'>Go</button>",
+    );
+    let reply = user.ok(&["click", "#go"]);
+    assert_has!(reply, "+ Hold control"; not "+ [r", "- [");
+    assert_has!(user.ok(&["click", "clickable \"port-in\""]), "no change");
+}
+
+#[test]
+fn a_button_that_is_built_of_listening_parts_has_one_ref() {
+    let seen = User::new().open(
+        "<div role=toolbar aria-label=Tools onclick=0><div onclick=0><x-button onclick=0><template shadowrootmode=open>
+           <button aria-label=Upload><span onclick=0><slot></slot></span></button></template>
+           <i title=Upload onclick=0 style='display:inline-block;width:9px;height:9px'></i></x-button></div><button>Run</button></div>
+         <p><input type=checkbox aria-label=Watch><span class=icon-check style='cursor:pointer;padding:8px'></span></p>
+         <p><a href=/ title=Home style='display:block;height:20px'></a></p>
+         <p role=tab>Notes <i class=icon-close onclick=0 style=padding:6px></i></p>",
+    );
+    assert_has!(seen, "[r1 button \"Upload\"]", "[r2 button \"Run\"]", "[r3 checkbox", "[r4 Home]", "[r6 clickable \"close\"]"; not "img");
+}
+
+#[test]
+fn inputs_that_only_screen_readers_get_are_used_through_their_widgets() {
+    let user = User::on(
+        "<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)}</style>
+         <label><span class=sr><input type=radio name=p></span><b>Month</b></label>
+         <label><span class=sr><input type=checkbox role=switch aria-label=Tax></span><b>Tax</b></label>
+         <div style='width:16px;height:16px;background:red'><div class=sr>
+           <input type=range aria-label=Least max=500 step=10 value=50 onkeyup=log.push(value)></div></div>",
+    );
+    assert_has!(user.act("check", "radio \"Month\"", &[]), "checked]");
+    assert_has!(user.act("click", "switch \"Tax\"", &[]), "checked]");
+    for value in ["200", "0"] {
+        user.act("fill", "slider \"Least\"", &[value]);
+    }
+    assert_eq!(user.js("log"), json!(["200", "0"]));
+}
+
+#[test]
+fn a_field_takes_no_name_from_the_row_or_the_sentence_above() {
+    let seen = User::new().open(
+        "<div><div><input type=checkbox><button>home</button><i>Open the start page</i></div>
+         <div><input type=checkbox><button>close</button><i>Close all</i></div></div>
+         <div>There is no key to sign this commit.</div><div><input name=merge_title></div>",
+    );
+    assert_has!(seen, "textbox \"merge_title\""; not "checkbox \"Open");
+}
+
+#[test]
+fn a_list_without_roles_is_chosen_from_and_shows_its_choice() {
+    let user = User::on(
+        "<div role=combobox aria-label=Labels aria-controls=m tabindex=0 onclick='m.hidden = false'>Labels<div id=m role=listbox hidden>
+         <a class='item inactive' href=# data-value=1 onclick='classList.toggle(`checked`)'>bug</a> <a href=# data-value=2>docs</a></div></div>",
+    );
+    assert_has!(user.ok(&["select", "r1", "bug"]), "link \"bug\" checked]");
+    user.ok(&["select", "r1", "bug"]);
+    assert_has!(user.ok(&["snapshot"]), "link \"bug\" checked]"; not "active");
+}
+
+#[test]
+fn a_diff_of_code_keeps_its_signs_and_indents() {
+    let seen = User::new().open(
+        "<style>[data-sign]::before{content:attr(data-sign)} code{white-space:pre-wrap}</style>
+         <table><tr><td>2<td data-sign=+><td><code>    <b>print</b>(1)</code></table>",
+    );
+    assert_has!(seen, "2 | + |     print(1)");
+}
+
+#[test]
+fn rows_whose_list_takes_their_clicks_have_refs() {
+    let user = User::on(
+        "<main><div><ul ondblclick=log.push(event.target.textContent)><li><span tabindex=-1>a.txt</span> now<li>b</ul></div></main>",
+    );
+    user.act("click", "a.txt", &["--double"]);
+    assert_eq!(user.js("log"), json!(["a.txt"]));
+}
+
+#[test]
+fn what_is_only_drawn_is_said_to_be() {
+    let user = User::new();
+    let seen = user.open(
+        "<canvas width=400 height=200></canvas><textarea aria-label=Terminal autocorrect=off style='width:1px;padding:0;opacity:0'
+           onkeydown='event.key == ` ` || event.preventDefault()'></textarea>
+         <svg id=s width=400 height=200></svg><button onclick='s.innerHTML = `<path d=M0,0L9,9 />`'>Wire</button>",
+    );
+    assert_has!(seen, "[canvas]");
+    assert_has!(user.ok(&["type", &ref_of(&seen, "Terminal"), "wc -l x"]), "a canvas is in view"; not "=\"  \"");
+    assert_has!(user.act("click", "Wire", &[]), "[a drawing changed; `tabwire screenshot`");
+}
+
+#[test]
+fn an_application_over_its_splash_screen_is_no_modal() {
+    let links: String = (0..25).map(|at| format!("<a href=#{at}>Page {at}</a> ")).collect();
+    let seen = User::new()
+        .open(&format!("<p>Starting</p><div style='position:absolute;inset:0;background:white'>{links}</div>"));
+    assert_has!(seen, "Page 24"; not "blocked", "Starting");
+}
+
+#[test]
+fn a_blank_application_is_given_time_to_start() {
+    assert_has!(
+        User::new().open("<body><script>fetch('/say?delay=2600').then(() => document.body.append('Ready'))</script>"),
+        "Ready"
+    );
+}
+
+#[test]
+fn an_answer_over_a_websocket_is_in_the_reply() {
+    let user = User::on(
+        "<button onclick='textContent = `Sent`; socket.send(250)'>Save</button><button onclick=socket.send(900)>Slow</button><p id=out></p>
+         <script>socket = new WebSocket('/socket'); socket.onmessage = ({data}) => out.textContent = 'Saved after ' + data</script>",
+    );
+    user.expect("socket.readyState", json!(1));
+    assert_has!(user.ok(&["click", "r1"]), "Saved after 250");
+    assert_has!(user.ok(&["click", "r2"]), "Saved after 900");
+}
+
+#[test]
+fn suggestions_are_awaited_past_the_loading_of_their_script() {
+    let user = User::on(
+        "<input type=search oninput='fetch(`/say?delay=50`).then(() => { document.head.append(document.createElement(`style`));
+           setTimeout(() => out.innerHTML = `<a href=#>Welcome</a>`, 300) })'><div id=out></div>",
+    );
+    assert_has!(user.ok(&["fill", "r1", "Wel"]), "Welcome");
+}
