@@ -11,7 +11,7 @@ export function markBlocked(items, covers) {
   if (!isFront) return false;
   // An application that fills the window is no modal for lying over the last words of its splash screen.
   const behind = items.owners.flatMap((owner, i) => (isFront(owner) ? [] : [i]));
-  if (behind.length <= 2 && items.owners.length > 20 && behind.every((i) => (items.heads[i] & KIND) !== CONTROL)) {
+  if (behind.length <= 3 && items.owners.length > 20 && behind.every((i) => (items.heads[i] & KIND) !== CONTROL || items.bodies[i].startsWith("\t"))) {
     behind.reverse().forEach((i) => items.remove(i, 1));
     return false;
   }

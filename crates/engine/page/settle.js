@@ -2,7 +2,7 @@
 //
 // Timers and frame callbacks are numbered per document, across worlds. So the number that one of
 // ours gets reveals whether the page has asked for any, without touching the page.
-import { focused, plain, rootOf } from "./dom.js";
+import { focused, plain, rectOf, rootOf } from "./dom.js";
 import { changeListeners, changes, complain, complaints, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
@@ -77,8 +77,17 @@ const timeLeft = (animation) => Number(animation.effect?.getComputedTiming().end
 
 const busyParts = () => document.querySelectorAll("[aria-busy=true]").length;
 
+/** Whether it is the endless pulse of a blank bar that stands in for content. @param {Animation} animation */
+function isSkeleton(animation) {
+  const el = animation.effect instanceof KeyframeEffect && timeLeft(animation) === Infinity ? animation.effect.target : null;
+  if (!el || el.textContent?.trim() || rectOf(el).width < 60 || getComputedStyle(el).position === "absolute") return false;
+  return /skeleton|shimmer|placeholder|animate-pulse/i.test(`${el.getAttribute("class")} ${el.getAttribute("data-testid")}`);
+}
+
+const showsSkeleton = () => allAnimations().some((one) => !mark.animations.has(one) && isSkeleton(one));
+
 /** Whether the page has said, since the action began, that it is at work. */
-const saysWorking = () => changes.inputs > 0 && (busyParts() > mark.busy || (!!working.sign && stillSays(working.sign.el, working.sign.text)));
+const saysWorking = () => showsSkeleton() || (changes.inputs > 0 && (busyParts() > mark.busy || (!!working.sign && stillSays(working.sign.el, working.sign.text))));
 
 /** Marks the moment before input is sent. */
 export function beginAction() {
@@ -138,7 +147,7 @@ export async function settle({ quiet, debounce, limit, frames, again }) {
   const timers = pageTimers() > mark.timers;
   Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count, focus: field, url: location.href });
   changes.acting = false;
-  return { timers, complaints: complaints.splice(0) };
+  return { timers, working: left() <= 0 && saysWorking(), complaints: complaints.splice(0) };
 }
 
 /** Whether the page shows that it is at work. */

@@ -74,6 +74,8 @@ pub struct Settled {
     pub field: serde_json::Value,
     /// Whether the page set any timer.
     timers: bool,
+    /// Whether it still said that it was at work when the time was up.
+    working: bool,
     complaints: Vec<String>,
 }
 
@@ -149,6 +151,7 @@ impl Page {
             settled => {
                 let settled = settled?;
                 self.tab.timers_set.set(self.tab.timers_set.get() || settled.timers);
+                self.tab.working.set(settled.working);
                 for complaint in &settled.complaints {
                     self.session
                         .notify(format!("invalid field {}", crate::view::escape::prose(complaint).replace('\n', " ")));

@@ -116,7 +116,8 @@ impl Page {
             Phase::Parsing => Some("the document".into()),
             _ => tab.requests.borrow().describe_awaited(&tab.url.borrow()),
         };
-        if let Some(what) = loading {
+        let unfinished = tab.working.take().then(|| "a part of the page".into());
+        if let Some(what) = loading.or(unfinished) {
             session.post(Notice {
                 text: format!("still loading {what}"),
                 hint: Some("`wait --text TEXT` waits for a result".into()),

@@ -81,6 +81,8 @@ pub struct Tab {
     pub offline: Cell<bool>,
     /// Whether the page has set a timer since the latest action began.
     pub timers_set: Cell<bool>,
+    /// Whether it was still showing placeholders, or a word such as "Saving", when settling gave up.
+    pub working: Cell<bool>,
     pub watches_errors: Cell<bool>,
     /// Whether the caller knows of it.
     pub announced: Cell<bool>,
@@ -113,6 +115,7 @@ impl Tab {
             lost_page: RefCell::default(),
             offline: Cell::new(false),
             timers_set: Cell::new(false),
+            working: Cell::new(false),
             watches_errors: Cell::new(false),
             announced: Cell::new(false),
             crashed: Cell::new(false),

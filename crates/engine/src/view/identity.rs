@@ -256,6 +256,8 @@ impl<'a> Matcher<'a> {
             }
         }
 
+        self.match_in_use(&old, &new);
+
         // A row that changed in part is still known by the pieces that told it from the others.
         let (telling, told) = (unique(pieces(&old)), unique(pieces(&new)));
         let elements: FxHashMap<Key, &Member> = new.iter().map(|member| (member.control.key, member)).collect();
@@ -288,6 +290,46 @@ impl<'a> Matcher<'a> {
             }
         }
         pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
+    }
+
+    /// Filling a field brings suggestions and hints beside it, and they go again. Its row stays the same row.
+    fn match_in_use(&mut self, old: &[Member], new: &[Member]) {
+        let values = |items| {
+            controls(items)
+                .filter(|(.., control)| control.takes_text())
+                .map(|(.., control)| (control.key, &*control.extra.value))
+        };
+        let before: FxHashMap<Key, &str> = values(self.old).collect();
+        let in_use = |(key, value): &(Key, &str)| {
+            value.contains(char::is_alphabetic) && (self.between.acted.contains(key) || before.get(key) == Some(value))
+        };
+        let fields: FxHashSet<Key> = values(self.new).filter(in_use).map(|(key, _)| key).collect();
+        let by_field = |members: &[Member]| {
+            let held = members
+                .iter()
+                .enumerate()
+                .flat_map(|(at, member)| member.row.controls.iter().map(move |key| (*key, at)));
+            unique(held.filter(|(key, _)| fields.contains(key)))
+        };
+        // What the page itself wrote in a row.
+        let wording = |member: &Member| -> FxHashSet<String> {
+            member
+                .row
+                .pieces
+                .iter()
+                .filter(|piece| piece.of.is_none_or(|key| !fields.contains(&key)))
+                .map(|piece| piece.stable.clone())
+                .collect()
+        };
+        let rows_now = by_field(new);
+        for (was, now) in
+            by_field(old).iter().filter_map(|(field, &from)| Some((&old[from], &new[*rows_now.get(field)?])))
+        {
+            let (then, words) = (wording(was), wording(now));
+            if self.may_follow(was, now) && (then.is_subset(&words) || words.is_subset(&then)) {
+                self.pair(was.at, now.at);
+            }
+        }
     }
 
     /// The same element under a new name: a toggle that was just used, or a label with a count in it.

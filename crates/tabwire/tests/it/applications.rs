@@ -147,3 +147,21 @@ fn suggestions_are_awaited_past_the_loading_of_their_script() {
     );
     assert_has!(user.ok(&["fill", "r1", "Wel"]), "Welcome");
 }
+
+#[test]
+fn placeholders_are_waited_out_or_said_to_be_there() {
+    let skeleton = "<style>@keyframes p{to{opacity:.5}} .Skeleton{height:20px;animation:p 1s infinite}</style><h1>Sales</h1><p class=Skeleton id=s></p>";
+    let user = User::new();
+    assert_has!(user.open(&format!("{skeleton}<script>setTimeout(() => s.replaceWith('42 orders'), 400)</script>")), "42 orders"; not "loading");
+    assert_has!(user.open(&format!("{skeleton}<script>setTimeout(() => 0, 400)</script>")), "still loading");
+}
+
+#[test]
+fn a_ref_outlasts_the_suggestions_that_filling_its_row_brings() {
+    let user = User::on(
+        "<div><div><input aria-label=Tag oninput='more.innerHTML = `No tags found`; b.outerHTML += ``'><span id=more></span>
+         <button id=b onclick=log.push(1)>Add</button></div><div><input aria-label=Field><button>Add</button></div></div>",
+    );
+    user.ok(&["run", "-c", "fill r1 nature", "-c", "eval more.remove()", "-c", "click r2"]);
+    assert_eq!(user.js("log"), json!([1]));
+}
