@@ -133,6 +133,11 @@ impl Link {
         self.session.as_deref()
     }
 
+    /// A number that differs after any call on the whole connection.
+    pub fn last_call(&self) -> u32 {
+        self.connection.last_id.get()
+    }
+
     /// Sends a call whose reply does not matter.
     pub fn send<C: Call>(&self, params: C) {
         self.transmit(params);

@@ -13,7 +13,7 @@ import { scrollPane } from "./scrolling.js";
 import { beginAction, changeSinceSettling, isBusy, nextChange, nextFrame, settle } from "./settle.js";
 import { noteRoots, suspectCount, takeSuspects } from "./shadows.js";
 import { walk } from "./walk.js";
-import { takeMissedAlerts, takeRedrawn, version, walkedVersion, watchEvents, watchRoot } from "./watch.js";
+import { hasAlerts, takeMissedAlerts, takeRedrawn, version, walkedVersion, watchEvents, watchRoot } from "./watch.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -22,6 +22,9 @@ function facts() {
   const size = { width: Math.max(root?.scrollWidth ?? 0, innerWidth), height: Math.max(root?.scrollHeight ?? 0, document.body?.scrollHeight ?? 0, innerHeight) };
   return { url: location.href, title: document.title, type: document.contentType, scroll: Math.round(scrollY), size, viewport: { width: innerWidth, height: innerHeight } };
 }
+
+/** @param {Parameters<typeof walk>[0]} options */
+const look = (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount(), alerts: takeMissedAlerts(), redrawn: takeRedrawn() });
 
 /** What an action works on, given what it was aimed at. @type {Record<string, (el: HTMLElement) => HTMLElement>} */
 const SUBJECTS = {
@@ -49,17 +52,20 @@ const operations = {
   isBusy,
   clipboardEvent,
 
-  /** @param {Parameters<typeof walk>[0]} options */
-  walk: (options) => ({ ...walk(options), facts: facts(), suspects: suspectCount(), alerts: takeMissedAlerts(), redrawn: takeRedrawn() }),
+  walk: look,
 
-  /** @param {Parameters<typeof settle>[0] & {commit: number | null}} options */
+  /** With `thenWalk`, a page that had nothing left to do is walked in the same call. @param {Parameters<typeof settle>[0] & {commit: number | null, thenWalk: boolean}} options */
   async settle(options) {
     const landing = disarmGuard();
     if (landing?.cover) return { landing };
     const field = focused();
     const commits = !!field && idOf(field) === options.commit;
     if (commits) commitField(field);
-    return { landing, ...(await settle(options)), field: commits && field.isConnected ? readField(field) : null };
+    const before = version();
+    const settled = await settle(options);
+    forgetNaming();
+    const walked = options.thenWalk && !settled.timers && version() === before && !hasAlerts() ? look({ scope: null, pinned: [], details: false }) : null;
+    return { landing, ...settled, field: commits && field.isConnected ? readField(field) : null, walked };
   },
 
   /**

@@ -110,6 +110,8 @@ function noteMessage(node) {
 /** @param {Element} el @param {string} text */
 export const stillSays = (el, text) => plain(el).checkVisibility() && squeeze(plain(el).textContent ?? "").includes(text);
 
+export const hasAlerts = () => alerts.size > 0;
+
 /** The alerts that came and went since the last call. */
 export function takeMissedAlerts() {
   const missed = [...alerts].filter(([text, el]) => !stillSays(el, text)).map(([text]) => text);

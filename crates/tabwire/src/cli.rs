@@ -3,12 +3,12 @@
 use crate::wire::{self, Request};
 use crate::{client, daemon, mcp, spelling};
 use std::io::{self, Write};
-use std::{env, path::Path, process::ExitCode};
+use std::{env, path::Path};
 use tabwire_commands::{Answer, Body, Caller, Format, Globals, Invocation, Policy, Spec, aliases, help};
 use tabwire_engine::{Code, Error, Files, Result};
 
-pub fn main() -> ExitCode {
-    let mut words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+/// `words` begin with the program's name. Returns the exit status.
+pub fn main(mut words: Vec<String>) -> u8 {
     let program = words.remove(0);
     if let [word, profile] = &words[..]
         && word == client::DAEMON_WORD
@@ -28,9 +28,9 @@ pub fn main() -> ExitCode {
     };
     let answer = run(words, &mut format).unwrap_or_else(|error| spelling::answer(Err(error), format));
     // A reader that has seen enough, such as `head`, is no failure.
-    let _ = io::stdout().write_all((answer.lead + &answer.out).as_bytes());
+    let _ = io::stdout().write_all((answer.lead + &answer.out).as_bytes()).and_then(|()| io::stdout().flush());
     let _ = io::stderr().write_all(answer.err.as_bytes());
-    answer.status.into()
+    answer.status
 }
 
 fn run(words: Vec<String>, format: &mut Format) -> Result<Answer> {

@@ -2,7 +2,7 @@
 
 use crate::live::Live;
 use crate::wire::{self, Request, Response};
-use std::{fs, io, process::ExitCode, rc::Rc, time::Duration};
+use std::{fs, io, rc::Rc, time::Duration};
 use tabwire_commands::{Answer, Call, Group, Invocation};
 use tabwire_engine::platform::{self, Listener, Stream};
 use tabwire_engine::{Code, Engine, Error, Folders};
@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 /// How long a new daemon waits for the caller that started it.
 const FIRST_CALL: Duration = Duration::from_secs(5);
 
-pub fn main(profile: &str) -> ExitCode {
+pub fn main(profile: &str) -> u8 {
     platform::leave_terminal();
     let run = || -> Result<(), Box<dyn std::error::Error>> {
         let folders = Folders::of(profile)?;
@@ -21,13 +21,7 @@ pub fn main(profile: &str) -> ExitCode {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         Ok(LocalSet::new().block_on(&runtime, listen(folders))?)
     };
-    run().map_or_else(
-        |error| {
-            eprintln!("daemon: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    run().inspect_err(|error| eprintln!("daemon: {error}")).is_err().into()
 }
 
 /// `None` if another daemon is serving. One that holds the lock and does not answer is starting or leaving.

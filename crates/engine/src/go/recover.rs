@@ -31,7 +31,12 @@ impl Page {
             self.race(self.tab.link.call(StopLoading {})).await?;
         }
         let answers = async |script| self.race(async { Ok::<_, Error>(self.answers(script).await) }).await;
-        if answers("0").await? {
+        let answered = answers("0").await;
+        // Chrome may learn of a crash only from this question, and nothing has been asked of the page yet.
+        if self.tab.crashed.get() {
+            return self.revive(true).await;
+        }
+        if answered? {
             return Ok(());
         }
         self.session.warn("the page was stuck in a script, which was ended".into());

@@ -1,5 +1,6 @@
 //! Waits for what an action started: a navigation, requests, downloads, new tabs and the page's own work.
 
+use crate::see::look::Walk;
 use crate::tab::Phase;
 use crate::tab::document::Document;
 use crate::{Code, Page, Result};
@@ -20,6 +21,8 @@ const REPLY_TIME: Duration = Duration::from_millis(300);
 const QUIET: Duration = Duration::from_millis(120);
 /// A loading page sets many timers that show nothing.
 const QUIET_AFTER_LOAD: Duration = Duration::from_millis(30);
+/// A page with fewer items is walked in less time than a round trip takes, so a walk in vain costs little.
+const SMALL_PAGE: usize = 100;
 
 /// How long an action that has shown no effect is given to show one.
 pub const EFFECT_LIMIT: Duration = Duration::from_millis(500);
@@ -40,6 +43,8 @@ pub struct Expect {
     pub commit: Option<u32>,
     /// Whether this is a further round, after requests have ended.
     pub again: bool,
+    /// Whether a look at the page is likely to follow.
+    pub is_last: bool,
 }
 
 impl Default for Expect {
@@ -52,6 +57,7 @@ impl Default for Expect {
             frames: 0,
             commit: None,
             again: false,
+            is_last: false,
         }
     }
 }
@@ -77,6 +83,7 @@ pub struct Settled {
     /// Whether it still said that it was at work when the time was up.
     working: bool,
     complaints: Vec<String>,
+    walked: Option<Walk>,
 }
 
 impl Page {
@@ -140,8 +147,17 @@ impl Page {
                 [expect.quiet, expect.debounce, limit.saturating_duration_since(Instant::now())]
                     .map(|time| time.as_millis() as u64);
             let Expect { frames, commit, again, .. } = expect;
-            let options = json!([{"quiet": quiet, "debounce": debounce, "limit": limit, "frames": frames, "commit": commit, "again": again}]);
-            self.ask::<Settled>(&document, "settle", options).await
+            let then_walk = expect.is_last
+                && document.walked.get().is_some()
+                && self.tab.sight.borrow().latest.items.len() < SMALL_PAGE;
+            let options = json!([{"quiet": quiet, "debounce": debounce, "limit": limit, "frames": frames, "commit": commit, "again": again, "thenWalk": then_walk}]);
+            let (settling, listeners) =
+                (document.ask::<Settled>("settle", options), then_walk.then(|| document.listeners()));
+            let mut settled = self.race(settling).await?;
+            if let Some((walk, listeners)) = settled.walked.take().zip(listeners) {
+                self.keep_ahead(&document, walk, self.race(listeners).await?.listeners);
+            }
+            Ok::<_, crate::Error>(settled)
         };
         let leaving = self.until(self.limits.deadline, || self.tab.phase.borrow().destination().is_some());
         let settled =
@@ -163,7 +179,7 @@ impl Page {
 
     /// Waits for all that the latest action started. Returns what its guard saw.
     pub(crate) async fn settle(&self, expect: &Expect) -> Result<Settled> {
-        let mut expect = expect.clone();
+        let mut expect = Expect { is_last: true, ..expect.clone() };
         let mut limit = Instant::now() + WORK_LIMIT;
         let mut commits = self.tab.commits.get();
         let mut last = Settled::default();

@@ -3,6 +3,7 @@
 use super::{ChromeLock, LONGEST_SOCKET_PATH};
 use command_fds::{CommandFdExt, FdMapping};
 use rustix::process::{Pid, Signal};
+use std::ffi::{CStr, c_char, c_int};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -12,6 +13,19 @@ use tokio::process::{Child, Command};
 pub use std::os::unix::fs::symlink as link_to_program;
 pub use std::os::unix::net::UnixStream as BlockingStream;
 pub use tokio::net::{UnixListener as Listener, UnixStream as Stream};
+
+/// Does what is needed of Rust's own start-up, and returns the arguments.
+///
+/// # Safety
+/// `count` and `words` are those that `main` was given.
+pub unsafe fn begin_process(count: c_int, words: *const *const c_char) -> Vec<String> {
+    // SAFETY: no handler is installed, and each of the words is a C string.
+    unsafe {
+        // A peer that hangs up must be an error, and not the end of the process.
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        (0..count as usize).map(|at| CStr::from_ptr(*words.add(at)).to_string_lossy().into_owned()).collect()
+    }
+}
 
 /// Points Chrome to the desktop's keyring, which it does not look for outside a desktop session.
 pub fn reach_keyring(command: &mut Command) {

@@ -5,6 +5,7 @@
 
 use super::ChromeLock;
 use socket2::{Domain, SockAddr, Socket, Type};
+use std::ffi::{c_char, c_int};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,14 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_
 pub use std::net::TcpStream as BlockingStream;
 pub use std::os::windows::fs::symlink_file as link_to_program;
 pub use tokio::net::TcpStream as Stream;
+
+/// Returns the arguments. Those of `main` are in a legacy code page, and are not used.
+///
+/// # Safety
+/// It has no conditions here.
+pub unsafe fn begin_process(_: c_int, _: *const *const c_char) -> Vec<String> {
+    std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
+}
 
 /// Chrome's keys are in the user's own session, where it finds them by itself.
 pub fn reach_keyring(_: &mut Command) {}

@@ -4,13 +4,16 @@ use crate::tab::document::{Document, Element};
 use crate::view::escape::quoted;
 use crate::view::{Gap, Item, Key, Kind, View, item};
 use crate::{Code, Page, Result};
-use futures_util::future::{FutureExt, LocalBoxFuture, join_all};
+use futures_util::future::{Either, FutureExt, LocalBoxFuture, join_all, ready};
 use serde::Deserialize;
 use serde_json::json;
 use std::{rc::Rc, time::Duration};
+use tabwire_cdp::types::EventListener;
+use tokio::time::Instant;
 
 /// A frame in another process that takes longer is reported, and does not hold up the page.
 const FRAME_LIMIT: Duration = Duration::from_secs(2);
+const AT_ONCE: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Facts {
@@ -29,7 +32,7 @@ pub struct Size {
     pub height: u32,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Focus {
     /// The element whose items are marked as in scope.
     pub scope: Option<Key>,
@@ -45,8 +48,17 @@ pub struct Look {
     pub facts: Facts,
 }
 
+/// A walk that came with the end of settling, which saves the look that follows a round trip.
+pub(crate) struct Ahead {
+    walk: Walk,
+    listeners: Vec<EventListener>,
+    /// It serves only that look: one that comes at once, with no call between.
+    last_call: u32,
+    expires: Instant,
+}
+
 #[derive(Deserialize)]
-struct Walk {
+pub(crate) struct Walk {
     items: String,
     version: u64,
     modal: bool,
@@ -82,25 +94,46 @@ impl Page {
         .await
     }
 
+    /// Passes on what a walk tells only once.
+    fn heed(&self, mut walk: Walk) -> Walk {
+        walk.alerts
+            .drain(..)
+            .for_each(|alert| self.session.notify(format!("an alert came and went: {}", quoted(&alert, 300))));
+        self.tab.sight.borrow_mut().redrawn |= walk.redrawn;
+        walk
+    }
+
+    pub(crate) fn keep_ahead(&self, document: &Document, walk: Walk, listeners: Vec<EventListener>) {
+        let (last_call, expires) = (document.link.last_call(), Instant::now() + AT_ONCE);
+        document.ahead.set(Some(Ahead { walk: self.heed(walk), listeners, last_call, expires }));
+    }
+
     async fn walk_one(&self, document: &Document, focus: &Focus) -> Result<Walk> {
         let here = |key: &Key| (key.doc == document.serial).then_some(key.id);
         let pinned: Vec<_> = focus.pinned.iter().filter_map(here).collect();
         let options =
             json!([{"scope": focus.scope.as_ref().and_then(here), "pinned": pinned, "details": focus.details}]);
-        let listeners = document.listeners();
-        // After the first time there are seldom new listeners, so the walk need not wait to hear.
-        let early = document.walked.get().map(|_| document.ask::<Walk>("walk", options.clone()));
-        let learnt = document.learn_listeners(listeners.await?.listeners).await?;
-        let mut walk = match early.filter(|_| !learnt) {
-            Some(walk) => walk.await?,
-            None => document.ask("walk", options.clone()).await?,
+        let is_fresh = |ahead: &Ahead| ahead.last_call == document.link.last_call() && Instant::now() < ahead.expires;
+        let (listeners, early) =
+            match document.ahead.take().filter(|ahead| is_fresh(ahead) && *focus == Focus::default()) {
+                Some(Ahead { walk, listeners, .. }) => (listeners, Some(Either::Left(ready(Ok(walk))))),
+                None => {
+                    let listeners = document.listeners();
+                    // After the first time there are seldom new listeners, so the walk need not wait to hear.
+                    let early = document.walked.get().map(|_| Either::Right(document.ask("walk", options.clone())));
+                    (listeners.await?.listeners, early)
+                }
+            };
+        let learnt = document.learn_listeners(listeners).await?;
+        let mut walk = match early {
+            Some(walk) => self.heed(walk.await?),
+            None => self.heed(document.ask("walk", options.clone()).await?),
         };
-        walk.alerts
-            .iter()
-            .for_each(|alert| self.session.notify(format!("an alert came and went: {}", quoted(alert, 300))));
-        self.tab.sight.borrow_mut().redrawn |= walk.redrawn;
+        if learnt && document.walked.get().is_some() {
+            walk = self.heed(document.ask("walk", options.clone()).await?);
+        }
         while walk.suspects > 0 && document.learn_closed_roots().await? {
-            walk = document.ask("walk", options.clone()).await?;
+            walk = self.heed(document.ask("walk", options.clone()).await?);
         }
         document.walked.set(Some(walk.version));
         Ok(walk)

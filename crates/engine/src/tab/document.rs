@@ -27,6 +27,7 @@ pub struct Document {
     pub parent: Option<Element>,
     /// The DOM's version at the last walk.
     pub walked: Cell<Option<u64>>,
+    pub(crate) ahead: Cell<Option<crate::see::look::Ahead>>,
     context: i64,
     agent: String,
     /// The document, in the page's own world. Asking for listeners from any other world mixes the
@@ -103,6 +104,7 @@ impl Document {
             link,
             parent,
             walked: Cell::new(None),
+            ahead: Cell::new(None),
             context,
             listening: RefCell::default(),
             frame_ids: RefCell::default(),

@@ -171,3 +171,10 @@ fn completions_know_the_commands_and_their_options() {
     let completed: Reply = user.program("bash").arg(user.file("complete.sh", &script)).output().unwrap().into();
     assert_has!(completed.out, "--double", "--debug-port");
 }
+
+#[test]
+fn a_reader_that_has_seen_enough_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(User::new().command(&["help"]).stdout(writer).status().unwrap().code(), Some(0));
+}

@@ -177,3 +177,12 @@ fn pages_and_their_workers_see_an_ordinary_chrome() {
     user.ok(&["click", "a"]);
     assert_has!(user.ok(&["switch-tab", "1"]), "Chrome/"; not "Headless");
 }
+
+#[test]
+fn a_navigation_just_after_a_crash_goes_through() {
+    let user = User::on("<p>Before</p>");
+    for _ in 0..5 {
+        user.kill("--type=renderer");
+        assert_has!(user.open("<p>After</p>"), "After");
+    }
+}
