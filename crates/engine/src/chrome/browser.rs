@@ -1,10 +1,10 @@
 //! One running browser: its connection, its process if it is ours, and who owns each target.
 
-use super::data::{self, Data};
+use super::data::Data;
 use super::downloads::Downloads;
 use super::grid::{KEEP_ALIVE, Loan};
 use super::identity::Identity;
-use super::{Jar, Options, launch};
+use super::{Jar, Options, launch, stored, user_copy};
 use crate::session::Session;
 use crate::tab::Tab;
 use crate::{Code, Error, Folders, Result, platform};
@@ -86,7 +86,7 @@ impl Browser {
             Data::Own(folder) | Data::Given(folder) | Data::Copy(folder) => {
                 let own = matches!(data, Data::Own(_));
                 if !own {
-                    check_keyring(&options, folder, folders).await?;
+                    stored::check_keyring(&options, folder, folders).await?;
                 }
                 let (process, version) = launch::launch(&options, folder, own).await?.greet().await?;
                 (process.connection, version, Some(process.child), process.after_crash)
@@ -131,6 +131,9 @@ impl Browser {
             filter,
         });
         browser.allow_downloads(None);
+        if let Data::Copy(copy) = &data {
+            user_copy::carry_over(&browser.link, copy, &browser.options, folders).await?;
+        }
         if let Some(jar) = browser.jar.as_ref().filter(|_| after_crash) {
             jar.restore(&browser.link, None).await?;
         }
@@ -218,22 +221,6 @@ impl Browser {
             loan.give_back().await;
         }
     }
-}
-
-/// Chrome deletes the cookies that it cannot decrypt, so a keyring is first tried on a scratch copy.
-async fn check_keyring(options: &Options, folder: &std::path::Path, folders: &Folders) -> Result<()> {
-    let profile = options.profile_name();
-    let Some(readable_anyway) = data::cookies_outside_keyring(folder, profile) else { return Ok(()) };
-    let failed = |error| Error::file("copy the cookies of", folder, &error);
-    let scratch = tempfile::tempdir_in(folders.made("")?).map_err(failed)?;
-    data::copy_cookies(folder, scratch.path(), profile).map_err(failed)?;
-    if launch::Process::count_cookies(options, scratch.path()).await? > readable_anyway {
-        return Ok(());
-    }
-    let message =
-        "this profile's cookies are locked by a keyring that Chrome cannot open from here; nothing was changed";
-    Err(Error::new(Code::LaunchFailed, message)
-        .hint("unlock the keyring, and run in your desktop session or pass on its DBUS_SESSION_BUS_ADDRESS"))
 }
 
 async fn attach(address: &str) -> Result<Rc<Connection>> {

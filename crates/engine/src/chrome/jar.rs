@@ -35,10 +35,7 @@ impl Jar {
         let copy = self.cookies.borrow().as_ref().and_then(|json| serde_json::from_slice::<Vec<Value>>(json).ok());
         let Some(cookies) = copy else { return Ok(()) };
         browser.call(ClearCookies { browser_context_id: context.clone() }).await?;
-        // One at a time, since Chrome refuses a whole batch for a single cookie that it dislikes.
-        let set =
-            |cookie| browser.call(SetCookies { cookies: vec![settable(cookie)], browser_context_id: context.clone() });
-        futures_util::future::join_all(cookies.into_iter().map(set)).await;
+        set_each(browser, cookies, context).await;
         Ok(())
     }
 
@@ -49,6 +46,13 @@ impl Jar {
             let _ = fs::remove_file(file);
         }
     }
+}
+
+/// Sets them one at a time, since Chrome refuses a whole batch for a single cookie that it dislikes.
+pub(super) async fn set_each(browser: &Link, cookies: impl IntoIterator<Item = Value>, context: Option<String>) {
+    let set =
+        |cookie| browser.call(SetCookies { cookies: vec![settable(cookie)], browser_context_id: context.clone() });
+    futures_util::future::join_all(cookies.into_iter().map(set)).await;
 }
 
 fn settable(mut cookie: Value) -> Value {

@@ -86,7 +86,7 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
     let mut command = Command::new(&executable);
     command.args(FLAGS).arg(format!("--user-data-dir={}", data.display()));
     command.args(if own { OWN_PROFILE_FLAGS } else { &[] });
-    if !own && super::data::cookies_outside_keyring(data, options.profile_name()).is_some() {
+    if !own && super::stored::cookies_outside_keyring(data, options.profile_name()).is_some() {
         platform::reach_keyring(&mut command);
     }
     // Its user and password stay off the command line, which other users can read.
@@ -171,15 +171,19 @@ impl Process {
         }
     }
 
-    /// How many cookies Chrome can read in `data`, which is scratch: it deletes those that it cannot.
-    pub async fn count_cookies(options: &Options, data: &Path) -> Result<usize> {
+    /// Runs a Chrome on `data` just to ask for its cookies.
+    pub async fn cookies_in(options: &Options, data: &Path) -> Result<Vec<serde_json::Value>> {
         let options = Options { headed: None, debug_port: None, ..options.clone() };
         let (mut process, _) = launch(&options, data, false).await?.greet().await?;
         let cookies =
             tokio::time::timeout(START_LIMIT, process.connection.link(None).call(GetCookies::default())).await;
         platform::kill_group(&process.child);
         let _ = process.child.wait().await;
-        Ok(cookies.ok().and_then(Result::ok).map_or(0, |found| found.cookies.len()))
+        let silent = |_| {
+            Error::new(Code::LaunchFailed, "Chrome cannot read this profile's cookies; nothing was changed")
+                .hint("unlock the desktop's keyring")
+        };
+        Ok(cookies.map_err(silent)??.cookies)
     }
 
     /// Ends a Chrome that never answered, and says why from what it printed.

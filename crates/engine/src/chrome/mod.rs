@@ -10,6 +10,8 @@ mod install;
 mod jar;
 mod launch;
 mod options;
+mod stored;
+mod user_copy;
 
 pub(crate) use browser::Browser;
 pub use downloads::keep_as;

@@ -64,7 +64,7 @@ fn a_profile_is_deleted_only_when_asked_twice_and_not_in_use() {
 }
 
 /// The user's own Chrome on its own folder, having logged in.
-fn own_chrome(user: &User, flags: &[&str]) -> Helper {
+fn own_chrome(user: &User, cookie: &str, flags: &[&str]) -> Helper {
     let mut chrome = user.program(tabwire_engine::chrome::find_chrome(None).unwrap());
     chrome.args([
         "--headless",
@@ -75,7 +75,7 @@ fn own_chrome(user: &User, flags: &[&str]) -> Helper {
         "--disable-sync",
     ]);
     chrome.arg(format!("--user-data-dir={}", user.home().join(".config/google-chrome").display())).args(flags);
-    chrome.arg(format!("{}/say?body=in&cookie=own=1;Max-Age=3600", site().url));
+    chrome.arg(format!("{}/say?body=in&cookie={cookie};Max-Age=3600", site().url));
     Helper(chrome.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
 }
 
@@ -120,7 +120,7 @@ fn a_keyring_profile_works_through_a_copy_and_is_never_touched() {
         "string:org.freedesktop.secrets",
     ];
     eventually("the keyring is up", || user.program("dbus-send").args(question).output().unwrap().status.success());
-    own_chrome(&user, &["--password-store=gnome-libsecret", "--dump-dom"]).0.wait().unwrap();
+    own_chrome(&user, "own=1", &["--password-store=gnome-libsecret", "--dump-dom"]).0.wait().unwrap();
 
     let own = user.home().join(".config/google-chrome");
     let before = contents(&own);
@@ -149,7 +149,7 @@ fn a_keyring_profile_works_through_a_copy_and_is_never_touched() {
 #[test]
 fn the_users_running_chrome_is_attached_to_and_left_running() {
     let user = User::new();
-    let mut chrome = own_chrome(&user, &["--password-store=basic", "--remote-debugging-port=0"]);
+    let mut chrome = own_chrome(&user, "own=1", &["--password-store=basic", "--remote-debugging-port=0"]);
     eventually("it is ready", || {
         ["DevToolsActivePort", "Local State", "Default"]
             .iter()
@@ -161,4 +161,19 @@ fn the_users_running_chrome_is_attached_to_and_left_running() {
     assert_eq!(user.json(&["status"])["browser_pid"], json!(null));
     user.ok(&["stop"]);
     assert!(chrome.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn a_login_made_in_the_copy_outlasts_changes_in_the_users_chrome() {
+    let user = User::new();
+    let browse = |cookie| own_chrome(&user, cookie, &["--password-store=basic", "--dump-dom"]).0.wait().unwrap();
+    browse("own=1");
+    for cookie in ["own=copy", "made=here"] {
+        user.ok(&["nav", &format!("{}/say?body=in&cookie={cookie}", site().url), "--user-profile"]);
+    }
+    for newer in ["own=2", "own=3"] {
+        user.ok(&["stop"]);
+        browse(newer);
+        assert_has!(user.ok(&["nav", &format!("{}/cookies", site().url), "--user-profile"]), newer, "made=here");
+    }
 }
