@@ -12,6 +12,9 @@ pub(super) const PULSE: Duration = Duration::from_secs(1);
 /// A timer would start the same endless script again.
 const CLEAR_TIMERS: &str = "for (let id = 1e6; id > 0; id--) clearTimeout(id)";
 
+/// With `about:blank` in a crashed tab, the renderer of the next page often crashes too.
+const EMPTY_PAGE: &str = "data:text/html,";
+
 impl Page {
     async fn answers(&self, script: &str) -> bool {
         let answer = self.tab.link.call(Evaluate { expression: script.into(), ..Default::default() });
@@ -66,7 +69,7 @@ impl Page {
         } else {
             self.ping().await?;
         }
-        self.load(if leaving { "about:blank".into() } else { url }).await?;
+        self.load(if leaving { EMPTY_PAGE.into() } else { url }).await?;
         self.settle(&Expect::after_load()).await.map(drop)
     }
 
