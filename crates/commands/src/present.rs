@@ -40,7 +40,7 @@ impl Call {
         let mut text = if report.moved && done.is_some() { heading(&report.facts) } else { String::new() };
         match report.body {
             Body::Page(excerpt) => text += &self.excerpt(excerpt, "snapshot"),
-            Body::Changes { text: changes, unprinted, ticks, unblocked } => {
+            Body::Changes { text: changes, unprinted, ticks, unblocked, drawn } => {
                 text += if unblocked {
                     "[the modal has gone; the page is as it was, but for any lines below]\n"
                 } else {
@@ -54,6 +54,7 @@ impl Call {
                     );
                 }
                 match (text.is_empty(), ticks) {
+                    (true, 0) if drawn => text += "[no change in the text]\n",
                     (true, 0) => text += "[no change]\n",
                     (true, _) => {
                         text += &format!("[no change, but for ticking numbers in {}]\n", counted(ticks, "line"))

@@ -5,7 +5,7 @@ import { Refusal, byId, elementAt, focused, idOf, isShown, plain, rectOf } from 
 import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, takeFocus, toggleOf } from "./fields.js";
 import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
-import { chosenLabels, enterSearch, findOption, listState, optionsFor, selectNative, showsChoice } from "./options.js";
+import { chosenLabels, enterSearch, findOption, leaveList, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
 import { markup, readableHtml, tableRows } from "./reading.js";
 import { checkedState, controlRole, isDisabled, passwordFields } from "./roles.js";
@@ -137,6 +137,8 @@ const operations = {
 
   /** @param {number} id */
   listState: (id) => listState(byId(id)),
+  /** @param {number} id */
+  leaveList: (id) => leaveList(byId(id)),
   /** @param {number} id @param {Choice} choice */
   selectNative: (id, choice) => selectNative(/** @type {HTMLSelectElement} */ (byId(id)), choice),
   /** @param {number} id @param {Choice} choice */

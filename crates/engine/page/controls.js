@@ -26,11 +26,14 @@ export function describeControl(node, role, name, setting) {
   const el = plain(node);
   /** @type {Record<string, unknown> | undefined} */
   let rest;
+  let states = statesOf(el, role) + setting.states;
   if (role !== "link" && role !== "button") {
     const value = keepsNoInput(node) ? "" : valueOf(el, role);
     if (value) rest = { value: value.toWellFormed() };
     const hint = value ? "" : squeeze(el.getAttribute("placeholder") ?? "");
     if (hint && !name.includes(hint)) rest = { hint: hint.toWellFormed() };
+    // A placeholder that is the name may read as a value.
+    else if (hint === name && hint && !states.includes("filled")) states += " empty";
     if (!name && el.getAttribute("name")) rest = { ...rest, clue: squeeze(el.getAttribute("name") ?? "").slice(0, 40).toWellFormed() };
     const list = node instanceof HTMLSelectElement ? node : node instanceof HTMLInputElement && node.list;
     if (list) {
@@ -45,12 +48,12 @@ export function describeControl(node, role, name, setting) {
     const bbox = [x, y, width, height].map(Math.round);
     rest = { ...rest, tag: el.localName, type: type || undefined, href: typeof href === "string" ? href : undefined, bbox };
   }
-  const states = statesOf(el, role) + setting.states;
   return `${name}\t${idOf(node)}\t${role}\t${setting.row}\t${setting.place}\t${states}\t${rest ? JSON.stringify(rest) : ""}`;
 }
 
 /** The small or see-through field through which an editor, a terminal or a picker takes input. @param {Element} el */
 export function isInputProxy(el) {
+  if (!el.checkVisibility()) return false;
   if (!(el instanceof HTMLTextAreaElement || el instanceof HTMLInputElement)) return el.matches(".native-edit-context");
   if (el.matches(":focus,[role=combobox],textarea[autocorrect=off],textarea[autocapitalize],textarea[wrap=off]")) return true;
   const { width, height, right, bottom } = rectOf(el);

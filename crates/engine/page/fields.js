@@ -3,7 +3,7 @@ import { CODE_EDITORS, drawnInstead, keepsNoInput } from "./controls.js";
 import { Refusal, closest, focused, holds, isShown, plain, rectOf, shadowOf } from "./dom.js";
 import { checkedState, controlRole, editorText, isSecret, isToggle, passwordFields } from "./roles.js";
 
-const EDITABLE = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false]),.native-edit-context";
+const EDITABLE = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false]),.native-edit-context,[role=slider][tabindex]:not(:has(input))";
 const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
 const NOT_TEXT = /^(checkbox|radio|file|button|submit|reset|image)$/;
 
@@ -26,6 +26,9 @@ export function fieldOf(target) {
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 const hasValue = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
 
+/** @param {HTMLElement} el */
+const isStepped = (el) => plain(el).matches("[role=slider],[role=spinbutton]") && !el.isContentEditable;
+
 /** How a value gets into it. Throws if none can. @param {HTMLElement} el */
 function kindOf(el) {
   if (el instanceof HTMLSelectElement) return "select";
@@ -34,12 +37,12 @@ function kindOf(el) {
   if (closest(el, CODE_EDITORS) && plain(el).matches("textarea,.cm-content,.native-edit-context")) return "code";
   if (el instanceof HTMLInputElement) return PICKED.test(el.type) ? "picked" : "text";
   if (el instanceof HTMLTextAreaElement) return keepsNoInput(el) ? "proxy" : "text";
-  return el.isContentEditable ? "rich" : "other";
+  return el.isContentEditable ? "rich" : isStepped(el) ? "stepped" : "other";
 }
 
 /** @param {HTMLElement} el */
 export function readField(el) {
-  const value = hasValue(el) || el instanceof HTMLSelectElement ? el.value : editorText(el);
+  const value = hasValue(el) || el instanceof HTMLSelectElement ? el.value : isStepped(el) ? (el.ariaValueNow ?? "") : editorText(el);
   return { value, secret: el instanceof HTMLInputElement ? isSecret(el) : passwordFields.has(el) };
 }
 

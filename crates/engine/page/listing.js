@@ -187,7 +187,7 @@ export function delegates(el, tag, start, nested) {
 export function isFace(node, start, { control }) {
   if (items.heads.length > start) return false;
   const before = plain(node).previousElementSibling;
-  if (before && isToggle(before) && items.owners[start - 1] === before) return true;
+  if (before && isToggle(before) && (items.owners[start - 1] === before || labelsOf(before).some(isShown))) return true;
   const words = control && (hintedName(node) || squeeze(plain(node).innerText ?? ""));
   return !!control && ((!!words && control.name.includes(words)) || rectOf(node).width > rectOf(control.node).width * 0.6 || !!closest(node, "button"));
 }

@@ -93,6 +93,13 @@ export function listState(el) {
   return ariaOptions(el).length ? "open" : "closed";
 }
 
+/** Takes the focus from a list that is open. Escape could close the dialog around it. @param {HTMLElement} el */
+export function leaveList(el) {
+  const holder = ariaOptions(el).length ? focused() : null;
+  if (holder) plain(holder).blur();
+  return !!holder;
+}
+
 /** Selects the text of the search field that an open list has focused. Returns whether there is one. */
 export function enterSearch() {
   const field = focused();

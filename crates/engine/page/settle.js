@@ -1,7 +1,7 @@
 // Waits for what an action started, for only as long as there is evidence of more to come.
 //
-// Timers and frame callbacks are numbered per document, across worlds. So the number that one of
-// ours gets reveals whether the page has asked for any, without touching the page.
+// Timers, frame callbacks and idle callbacks are numbered per document, across worlds. So the number
+// that one of ours gets reveals whether the page has asked for any, without touching the page.
 import { focused, plain, rectOf, rootOf } from "./dom.js";
 import { changeListeners, changes, complain, complaints, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
 
@@ -9,9 +9,15 @@ const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promis
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
 const LONGEST_TRANSITION_MS = 1500;
 const FRAME_LIMIT_MS = 100;
-const ours = { timers: 0, frames: 0 };
+/** How often a page that puts work off until it is idle is waited for. Some never stop. */
+const IDLE_SPELLS = 3;
+const ours = { timers: 0, frames: 0, idles: 0 };
 /** The page's counts when the action began. For a new document, that was before all of them. */
-const mark = { timers: 0, frames: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: -1, focus: focused(), url: location.href, busy: 0 };
+const mark = { timers: 0, frames: 0, idles: 0, animations: /** @type {Set<Animation>} */ (new Set()), settled: -1, focus: focused(), url: location.href, busy: 0 };
+/** The mark as the latest action set it. */
+let actionMark = { ...mark };
+/** Counts calls of `settle`. One that the daemon gave up on goes on running, and must yield to the next. */
+let turn = 0;
 
 /** @param {() => void} then @param {number} ms */
 export function later(then, ms) {
@@ -30,6 +36,20 @@ function pageFrames() {
   cancelAnimationFrame(id);
   return id - ++ours.frames;
 }
+
+function pageIdles() {
+  const id = requestIdleCallback(() => {});
+  cancelIdleCallback(id);
+  return id - ++ours.idles;
+}
+
+/** Resolves after the idle callbacks that are queued now. @returns {Promise<unknown>} */
+function nextIdle() {
+  ours.idles++;
+  return new Promise((done) => requestIdleCallback(done, { timeout: FRAME_LIMIT_MS }));
+}
+
+const pageCounts = () => ({ timers: pageTimers(), frames: pageFrames(), idles: pageIdles() });
 
 /** Resolves after the tasks that are queued now. @returns {Promise<unknown>} */
 const nextTask = () => scheduler.postTask(() => {});
@@ -98,15 +118,18 @@ export function beginAction() {
   changes.inputAt = performance.now();
   complaints.length = 0;
   working.sign = null;
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), animations: new Set(allAnimations()), focus: focused(), url: location.href, busy: busyParts() });
+  Object.assign(mark, pageCounts(), { animations: new Set(allAnimations()), focus: focused(), url: location.href, busy: busyParts() });
+  actionMark = { ...mark, animations: new Set(mark.animations) };
 }
 
 /**
- * @param {{quiet: number, debounce: number, limit: number, frames: number, again: boolean}} options how long a timer that
- *   the page set is given to change something, how long if options are yet to appear, how long all may
- *   take, how many frames are owed in any case, and whether this goes on from an earlier call
+ * @param {{quiet: number, debounce: number, limit: number, frames: number, again: boolean, resumed: boolean}} options how
+ *   long a timer that the page set is given to change something, how long if options are yet to appear, how long all may
+ *   take, how many frames are owed in any case, whether this goes on from an earlier call, and whether a dialog cut that off
  */
-export async function settle({ quiet, debounce, limit, frames, again }) {
+export async function settle({ quiet, debounce, limit, frames, again, resumed }) {
+  const mine = ++turn;
+  if (resumed) Object.assign(mark, actionMark);
   if (!again) made.element = null;
   watchRoot(document);
   changes.acting = true;
@@ -118,9 +141,10 @@ export async function settle({ quiet, debounce, limit, frames, again }) {
   // A jump to a fragment may scroll smoothly, which begins only with a later frame.
   const glides = location.href !== mark.url && getComputedStyle(document.documentElement).scrollBehavior === "smooth";
   for (let owed = glides ? 4 : frames; owed > 0; owed--) await nextFrame();
-  for (let idleFrames = 0, calm = 0; calm < 2 && left() > 0; ) {
+  for (let idleFrames = 0, idleSpells = 0, calm = 0; calm < 2 && left() > 0; ) {
     const before = changes.count;
     await nextTask();
+    if (mine !== turn) break;
     const asked = pageFrames();
     const transitions = allAnimations().filter((one) => !mark.animations.has(one) && isTransition(one) && timeLeft(one) < LONGEST_TRANSITION_MS);
     if (asked > mark.frames && idleFrames++ < 2) {
@@ -135,23 +159,36 @@ export async function settle({ quiet, debounce, limit, frames, again }) {
       await Promise.race([Promise.allSettled(transitions.map((one) => one.finished)), new Promise((done) => later(() => done(0), left()))]);
       await nextFrame();
       calm = 0;
+    } else if (pageIdles() > mark.idles && idleSpells++ < IDLE_SPELLS) {
+      mark.idles = pageIdles();
+      await nextIdle();
+      calm = 0;
     } else if (++calm === 2 && pageTimers() > mark.timers) {
       const until = Math.max(Math.max(since, changes.at) + quiet, !debounce || (made.element && plain(made.element).checkVisibility()) ? 0 : began + debounce);
       await nextChange(saysWorking() ? left() : Math.min(until - performance.now(), left()));
     }
     if (changes.count !== before) idleFrames = calm = 0;
   }
+  if (mine !== turn) return { timers: false, working: false, complaints: [] };
   // The `invalid` event does not leave a shadow root, but the browser focuses the field that it refuses.
   const field = focused();
   if (field !== mark.focus && field instanceof HTMLInputElement && rootOf(field) !== document && field.matches(":user-invalid")) complain(field);
   const timers = pageTimers() > mark.timers;
-  Object.assign(mark, { timers: pageTimers(), frames: pageFrames(), settled: changes.count, focus: field, url: location.href });
+  Object.assign(mark, pageCounts(), { settled: changes.count, focus: field, url: location.href });
   changes.acting = false;
   return { timers, working: left() <= 0 && saysWorking(), complaints: complaints.splice(0) };
 }
 
+/** Whether it is running where it can be seen, and is more than a caret's blink. @param {Animation} animation */
+function isAstir(animation) {
+  const el = animation.playState === "running" && animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+  return !!el && plain(el).checkVisibility({ visibilityProperty: true }) && rectOf(el).width > 3;
+}
+
 /** Whether the page shows that it is at work. */
 export function isBusy() {
-  const flagged = [...document.querySelectorAll("[aria-busy=true],[role=progressbar],progress")].some((el) => el.checkVisibility());
-  return flagged || allAnimations().some((one) => one.playState === "running") || performance.now() - changes.at < 500;
+  /** @param {Element} el */
+  const isAtRest = (el) => ["0", el.ariaValueMax ?? "100"].includes(el.ariaValueNow ?? "");
+  const flagged = [...document.querySelectorAll("[aria-busy=true],[role=progressbar],progress")].some((el) => el.checkVisibility() && !isAtRest(el));
+  return flagged || allAnimations().some(isAstir) || performance.now() - changes.at < 500;
 }

@@ -10,7 +10,7 @@ import {
   endListing, isFace, isUsable, items, startListing, visitControl, visitEmbedded, visitLabel, wrapsOneControl,
 } from "./listing.js";
 import { givenName } from "./names.js";
-import { roleOf } from "./roles.js";
+import { ANY_CONTROL, roleOf } from "./roles.js";
 import { Setting } from "./setting.js";
 import { suspect } from "./shadows.js";
 import { blanksBefore, forgetTables } from "./tables.js";
@@ -123,7 +123,8 @@ function visit(node, el, tag, depth, outer) {
     const listens = listening.has(node);
     // Where a list takes its rows' clicks, what can take the focus in a row is there to be clicked.
     const delegated = outer.heard && attributed && setting.row > 0 && !outer.inControl && el.hasAttribute("tabindex") && !level && tag !== "pre";
-    candidate = (pointer && !outer.pointer) || listens || delegated || (attributed && el.getAttribute("draggable") === "true");
+    const opensMenu = attributed && (tag === "li" || !!given) && /^(true|menu)$/.test(el.ariaHasPopup ?? "") && !el.querySelector(ANY_CONTROL);
+    candidate = (pointer && !outer.pointer) || listens || delegated || opensMenu || (attributed && el.getAttribute("draggable") === "true");
     setting.heard ||= listens && depth > 3;
     // A list hands its cursor, and its clicks, to its rows.
     const isList = pointer && /^(ul|ol|table|tbody)$/.test(tag);

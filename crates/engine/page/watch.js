@@ -9,6 +9,10 @@ const TICKS = 3;
 /** Changes between actions that make an element part of the background. */
 const IDLE_CHANGES = 3;
 
+const AT_WORK = /^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait|^(load|sav|runn|process|send|upload|submitt)ing$/i;
+/** Where a word such as "Saving" names a topic. */
+const TITLES = "a[href],th,option,[role=tab],[role=option],[role^=menuitem],[role=treeitem]";
+
 /** How long a run of changes that an action began is waited on. */
 const OWN_RUN_MS = 700;
 
@@ -103,7 +107,7 @@ function isRoutine(el, attribute, added) {
 function noteMessage(node) {
   if (!changes.inputs || !(node instanceof HTMLElement) || plain(node).childElementCount > 4) return;
   const text = squeeze(plain(node).textContent ?? "").slice(0, 300);
-  if (/^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait|^(load|sav|runn|process|send|upload|submitt)ing$/i.test(text)) working.sign = { el: node, text };
+  if (AT_WORK.test(text) && !plain(node).closest(TITLES)) working.sign = { el: node, text };
   else if (text && alerts.size < 3 && plain(node).closest("[role=alert]") && plain(node).checkVisibility()) alerts.set(text, node);
 }
 

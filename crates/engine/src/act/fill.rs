@@ -35,6 +35,8 @@ pub(super) enum FieldKind {
     Text,
     /// A date, time, colour or range.
     Picked,
+    /// A slider or a spin button that is no `<input>`, and takes arrow keys.
+    Stepped,
     Rich,
     Code,
     /// A field that passes its input on and keeps none, as a terminal's does.
@@ -156,6 +158,10 @@ impl Action<'_> {
                 self.begin();
                 value =
                     picking.await.inspect_err(|error: &Error| self.sent.set(sent || error.code != Code::BadValue))?;
+            }
+            (FieldKind::Stepped, number) => {
+                let held = self.step_to(&subject, &entered.held, number).await?;
+                return Ok(held.into_filled(&subject, &value));
             }
             (_, number) if entered.r#type == "number" && !number.is_empty() && number.parse::<f64>().is_err() => {
                 return Err(Error::new(Code::BadValue, "takes a number, as 12 or -3.5"));

@@ -11,6 +11,7 @@ mod pointer;
 mod ready;
 mod scroll;
 mod select;
+mod stepping;
 mod upload;
 
 pub use drag::Place;
@@ -76,7 +77,9 @@ impl Page {
                 Err(error) if interrupts(&error) => None,
                 Err(error) => {
                     let error = error.about(&action.subject.take());
-                    return Err(if action.sent.get() { self.with_changes(error).await } else { error });
+                    // A change that came late may be why the element is out of reach.
+                    let tells = action.sent.get() || matches!(error.code, Code::NotVisible | Code::Covered);
+                    return Err(if tells { self.with_changes(error).await } else { error });
                 }
             };
             let expect = action.expect.take();

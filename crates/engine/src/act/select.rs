@@ -36,13 +36,18 @@ impl Page {
 impl Action<'_> {
     pub(super) async fn select(&self, target: &Target, choice: &Choice) -> Result<Vec<String>> {
         let subject = self.ready(target, &LIST).await?;
-        if self.ask::<String>(&subject, "listState", vec![]).await? == "native" {
+        let state: String = self.ask(&subject, "listState", vec![]).await?;
+        if state == "native" {
             return self.select_native(target, &subject, choice).await;
         }
         let each = choice.values.iter().map(|value| Choice { values: vec![value.clone()], index: None });
         let mut labels = Vec::new();
         for one in each.chain(choice.index.map(|_| choice.clone())) {
             labels.push(self.select_by_pointer(target, &one).await?);
+        }
+        // A list that takes several choices stays open, and would cover the next field.
+        if state == "closed" && self.ask(&subject, "leaveList", vec![]).await.unwrap_or(false) {
+            self.begin();
         }
         Ok(labels)
     }

@@ -54,14 +54,22 @@ impl Page {
                 self.until(Instant::now() + PULSE, || self.tab.commits.get() != before).await?;
                 return Err(failed(&why));
             }
-            Ok(Navigated { loader_id: Some(_), .. }) => {
-                self.until(self.limits.deadline, || self.tab.commits.get() != before).await.map(drop)
-            }
+            Ok(Navigated { loader_id: Some(_), .. }) => match self.await_commit(before).await {
+                Ok(false) => return Err(failed("Chrome dropped the page before it was shown")),
+                waited => waited.map(drop),
+            },
             Ok(_) => Ok(()),
             Err(error) if error.code == Code::Protocol => return Err(failed(&error.message)),
             Err(error) => Err(error),
         };
         self.arrive(arrived).await
+    }
+
+    /// Returns whether the page came. Of a renderer that dies before that, Chrome tells only that loading has stopped.
+    async fn await_commit(&self, before: u64) -> Result<bool> {
+        let committed = || self.tab.commits.get() != before;
+        self.until(self.limits.deadline, || committed() || !self.is_navigating()).await?;
+        self.until(Instant::now() + PULSE * 5, committed).await
     }
 
     pub async fn reload(&self) -> Result<Report> {
@@ -160,7 +168,7 @@ impl Page {
             });
         }
         let answered = self.tab.link.call(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_text)) });
-        let expect = Expect::default();
+        let expect = Expect { resumed: true, ..Expect::default() };
         let settled = async {
             self.race(answered).await?;
             self.settle(&expect).await.map(drop)

@@ -43,6 +43,8 @@ pub struct Expect {
     pub commit: Option<u32>,
     /// Whether this is a further round, after requests have ended.
     pub again: bool,
+    /// Whether a dialog has cut off the settling of the action that opened it.
+    pub resumed: bool,
     /// Whether a look at the page is likely to follow.
     pub is_last: bool,
 }
@@ -57,6 +59,7 @@ impl Default for Expect {
             frames: 0,
             commit: None,
             again: false,
+            resumed: false,
             is_last: false,
         }
     }
@@ -146,11 +149,11 @@ impl Page {
             let [quiet, debounce, limit] =
                 [expect.quiet, expect.debounce, limit.saturating_duration_since(Instant::now())]
                     .map(|time| time.as_millis() as u64);
-            let Expect { frames, commit, again, .. } = expect;
+            let Expect { frames, commit, again, resumed, .. } = expect;
             let then_walk = expect.is_last
                 && document.walked.get().is_some()
                 && self.tab.sight.borrow().latest.items.len() < SMALL_PAGE;
-            let options = json!([{"quiet": quiet, "debounce": debounce, "limit": limit, "frames": frames, "commit": commit, "again": again, "thenWalk": then_walk}]);
+            let options = json!([{"quiet": quiet, "debounce": debounce, "limit": limit, "frames": frames, "commit": commit, "again": again, "resumed": resumed, "thenWalk": then_walk}]);
             let (settling, listeners) =
                 (document.ask::<Settled>("settle", options), then_walk.then(|| document.listeners()));
             let mut settled = self.race(settling).await?;
@@ -199,7 +202,7 @@ impl Page {
             let ended = self.tab.requests.borrow().ended;
             let settled = self.settle_document(&expect, limit).await?;
             last = Settled { landing: last.landing.or(settled.landing), ..settled };
-            (expect.frames, expect.commit, expect.again) = (0, None, true);
+            (expect.frames, expect.commit, expect.again, expect.resumed) = (0, None, true, false);
             let moved_on = || self.is_navigating() || commits != self.tab.commits.get();
             if last.landing.as_ref().is_some_and(|landing| landing.cover.is_some())
                 || Instant::now() >= self.limits.deadline - REPLY_TIME

@@ -85,6 +85,14 @@ impl Page {
                     any: shown.map(|_| element).into_iter().collect(),
                 })
             }
+            Target::Css(role) if is_bare_role(role) => {
+                let view = self.look(&Focus::default()).await?.view;
+                let open = view
+                    .controls()
+                    .filter(|(_, item, control)| !item.blocked && control.role.eq_ignore_ascii_case(role));
+                let shown: Vec<_> = open.filter_map(|(.., control)| self.element(control.key)).collect();
+                Ok(Matches { any: shown.clone(), shown })
+            }
             Target::Css(selector) => self.search("bySelector", json!([selector])).await,
             Target::Named { role, name, row } => {
                 let view = self.look(&Focus::default()).await?.view;
@@ -246,6 +254,12 @@ impl Page {
         }
         line
     }
+}
+
+/// Whether a selector is the role of a field, which no element has for its tag.
+fn is_bare_role(selector: &str) -> bool {
+    let mut roles = "textbox searchbox combobox listbox password checkbox radio slider spinbutton".split(' ');
+    roles.any(|role| role.eq_ignore_ascii_case(selector))
 }
 
 /// The controls with this role and whole name. Those that a modal blocks count only if no other does.

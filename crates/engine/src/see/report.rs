@@ -30,6 +30,8 @@ pub enum Body {
         ticks: usize,
         /// Whether a modal that the caller saw has gone.
         unblocked: bool,
+        /// Whether something may have changed that is only drawn.
+        drawn: bool,
     },
     /// A dialog or a pending navigation keeps the page from being read. A notice says which.
     Unreadable,
@@ -81,7 +83,7 @@ impl Page {
     }
 
     /// What is drawn is in no line, so a diff alone could pass for all that happened.
-    fn mention_drawings(&self, view: &View, unchanged: bool) {
+    fn mention_drawings(&self, view: &View, unchanged: bool) -> bool {
         let is_canvas = |item: &Item| {
             matches!(&item.kind, Kind::Figure(kind) if kind == "canvas")
                 || item.control().is_some_and(|control| control.role == "canvas")
@@ -91,9 +93,10 @@ impl Page {
         } else if unchanged && view.items.iter().any(|item| item.in_view && !item.blocked && is_canvas(item)) {
             "a canvas is in view, and may have changed"
         } else {
-            return;
+            return false;
         };
         self.session.post(Notice { text: text.into(), hint: Some("`screenshot` shows it".into()), urgent: false });
+        true
     }
 
     /// Notices of how things stand, as against those of what has happened.
@@ -155,7 +158,7 @@ impl Page {
         Ok(report)
     }
 
-    /// Adds what the page has done to the failure of an action that sent input.
+    /// Adds what the page has done to the failure of an action.
     pub(crate) async fn with_changes(&self, mut error: Error) -> Error {
         let readable = !matches!(error.code, Code::Timeout | Code::Crashed) && !self.is_navigating();
         let look = if readable { self.look(&Focus::default()).await.ok() } else { None };
@@ -264,8 +267,8 @@ impl Page {
                 }
             }
         }
-        self.mention_drawings(view, text.is_empty());
-        let body = Body::Changes { text, unprinted, ticks: diff.ticks, unblocked };
+        let drawn = self.mention_drawings(view, text.is_empty());
+        let body = Body::Changes { text, unprinted, ticks: diff.ticks, unblocked, drawn };
         Ok(Report { moved: self.mark_seen(&look, None), facts: look.facts, body })
     }
 }

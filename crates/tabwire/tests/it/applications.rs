@@ -108,7 +108,7 @@ fn what_is_only_drawn_is_said_to_be() {
          <svg id=s width=400 height=200></svg><button onclick='s.innerHTML = `<path d=M0,0L9,9 />`'>Wire</button>",
     );
     assert_has!(seen, "[canvas]");
-    assert_has!(user.ok(&["type", &ref_of(&seen, "Terminal"), "wc -l x"]), "a canvas is in view"; not "=\"  \"");
+    assert_has!(user.ok(&["type", &ref_of(&seen, "Terminal"), "wc -l x"]), "a canvas is in view", "[no change in the text]"; not "=\"  \"");
     assert_has!(user.act("click", "Wire", &[]), "[a drawing changed; `tabwire screenshot`");
 }
 
@@ -164,4 +164,93 @@ fn a_ref_outlasts_the_suggestions_that_filling_its_row_brings() {
     );
     user.ok(&["run", "-c", "fill r1 nature", "-c", "eval more.remove()", "-c", "click r2"]);
     assert_eq!(user.js("log"), json!([1]));
+}
+
+#[test]
+fn a_placeholder_does_not_pass_for_a_value() {
+    let seen = User::new()
+        .open("<input placeholder=#c320f6><input placeholder=Name value=Ada><input aria-label=Day placeholder=31>");
+    assert_has!(seen, "\"#c320f6\" empty]", "\"Name\" =\"Ada\"]", "\"Day\" hint \"31\"]");
+}
+
+#[test]
+fn a_tab_that_is_called_saving_is_no_sign_of_work() {
+    let user = User::on(
+        "<button onclick='setTimeout(() => out.innerHTML = `<b role=tab>Saving</b>`)'>Settings</button><p id=out></p>",
+    );
+    assert_has!(user.ok(&["click", "r1"]), "tab \"Saving\""; not "loading");
+}
+
+#[test]
+fn work_that_waits_for_an_idle_moment_is_in_the_reply() {
+    let seen = User::new().open(
+        "<p id=form>Plain form</p><script>requestIdleCallback(() => requestIdleCallback(
+           () => fetch('/say?delay=100').then(() => form.textContent = 'Rich form')))</script>",
+    );
+    assert_has!(seen, "Rich form");
+}
+
+#[test]
+fn a_control_that_was_put_away_late_is_refused_with_what_took_its_place() {
+    let user = User::on("<h1>Protect</h1><select id=s aria-label=Level><option>All</select>");
+    user.js("s.hidden = true; s.insertAdjacentHTML('afterend', '<button>Choose a level</button>')");
+    assert_has!(user.fails(&["select", "r1", "All"]), "not visible", "+ [r2 button \"Choose a level\"]");
+}
+
+#[test]
+fn select_closes_a_list_that_it_opened() {
+    let user = User::on(
+        "<input role=combobox aria-label=Regions aria-controls=m onclick='m.hidden = false' onblur='m.hidden = true'>
+         <ul id=m role=listbox aria-multiselectable=true hidden onmousedown='return false'
+           onclick='event.target.ariaSelected = true; out.append(event.target.textContent)'><li role=option>East<li role=option>West</ul>
+         <p id=out></p>",
+    );
+    assert_has!(user.ok(&["select", "combobox", "West"]), "+ West"; not "option");
+}
+
+#[test]
+fn a_submenu_has_a_ref_and_a_hidden_terminal_has_none() {
+    let seen = User::new().open(
+        "<ul role=menu><li aria-haspopup=true>Split tab</ul>
+         <div style=content-visibility:hidden><textarea aria-label=Terminal autocorrect=off></textarea></div>
+         <p><span><input id=c type=checkbox style=opacity:0><span class=icon-check style='cursor:pointer;padding:8px'></span></span>
+         <label for=c>Watch</label>",
+    );
+    assert_has!(seen, "[r1 clickable \"Split tab\"]", "[r2 checkbox \"Watch\"]"; not "Terminal", "r3");
+}
+
+#[test]
+fn a_slider_without_an_input_is_filled_with_keys() {
+    let user = User::on(
+        "<div id=s role=slider aria-label=Volume tabindex=0 aria-valuenow=20 style='width:16px;height:16px;background:red'></div>
+         <script>s.onkeydown = ({key}) => s.ariaValueNow = Math.min(100, +s.ariaValueNow + {ArrowUp: 5, ArrowDown: -5}[key])</script>",
+    );
+    for value in ["65", "10"] {
+        assert_has!(user.ok(&["fill", "r1", value]), &format!("=\"{value}\""));
+    }
+    assert_has!(user.fails(&["fill", "r1", "200"]), "stopped at 100", "old value");
+    assert_has!(user.fails(&["fill", "r1", "12"]), "stopped at 15");
+    assert_has!(user.fails(&["fill", "r1", "loud"]), "takes a number", "No input was sent");
+    assert_eq!(user.js("s.ariaValueNow"), json!("10"));
+}
+
+#[test]
+fn what_follows_a_confirm_is_awaited_as_it_is_after_a_click() {
+    let user = User::on(
+        "<p id=note style='transition:margin .3s'>Egrets</p><button onclick='setTimeout(() => { if (!confirm(`Delete?`)) return;
+           this.append(`d`); note.style.marginLeft = `500px`; setTimeout(() => note.remove(), 300) })'>Delete</button>",
+    );
+    user.ok(&["click", "r1"]);
+    assert_has!(user.ok(&["dialog", "accept"]), "- Egrets");
+}
+
+#[test]
+fn a_finished_gauge_and_a_blinking_caret_do_not_prolong_a_wait() {
+    let user = User::on(
+        "<style>@keyframes b{to{opacity:0}}</style><p role=progressbar aria-valuenow=100>Idle</p>
+         <p style='width:1px;height:9px;animation:b 1s infinite'></p><button disabled>Run</button>",
+    );
+    // A page that counted as busy would be waited for until the button comes on.
+    user.js("setTimeout(() => document.querySelector('button').disabled = false, 25000)");
+    assert_has!(user.fails(&["click", "r1", "--timeout", "28"]), "disabled");
 }
