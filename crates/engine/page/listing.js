@@ -210,7 +210,7 @@ export function addClickable(node, tag, start, depth, setting) {
   const isWords = (at) => at < heads.length && [TEXT, FIGURE].includes(heads[at] & KIND) && (at === start || (heads[at] & GAP) <= SPACE);
   while (isWords(end)) end++;
   const words = squeeze(bodies.slice(start, end).map((body) => body.split("\t")[0].replaceAll("\r", "")).join(" "));
-  const role = tag === "canvas" ? tag : plain(node).getAttribute("draggable") === "true" ? "draggable" : "clickable";
+  const role = tag === "canvas" || (end === start + 1 && (heads[start] & KIND) === FIGURE && items.owners[start] instanceof HTMLCanvasElement) ? "canvas" : plain(node).getAttribute("draggable") === "true" ? "draggable" : "clickable";
   const name = given || words || hintedName(node) || (heads.length > start ? "" : iconClue(node));
   const body = describeControl(node, role, name, setting);
   if (heads.length === start) items.add(setting.flags | CONTROL, body, node, depth);

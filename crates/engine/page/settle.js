@@ -3,7 +3,7 @@
 // Timers, frame callbacks and idle callbacks are numbered per document, across worlds. So the number
 // that one of ours gets reveals whether the page has asked for any, without touching the page.
 import { focused, plain, rectOf, rootOf } from "./dom.js";
-import { changeListeners, changes, complain, complaints, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
+import { changeListeners, changes, complain, complaints, flagHolds, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
@@ -106,8 +106,10 @@ function isSkeleton(animation) {
 
 const showsSkeleton = () => allAnimations().some((one) => !mark.animations.has(one) && isSkeleton(one));
 
+const isFlagged = () => !!working.flag && flagHolds(working.flag);
+
 /** Whether the page has said, since the action began, that it is at work. */
-const saysWorking = () => showsSkeleton() || (changes.inputs > 0 && (busyParts() > mark.busy || (!!working.sign && stillSays(working.sign.el, working.sign.text))));
+const saysWorking = () => isFlagged() || showsSkeleton() || (changes.inputs > 0 && (busyParts() > mark.busy || (!!working.sign && stillSays(working.sign.el, working.sign.text))));
 
 /** Marks the moment before input is sent. */
 export function beginAction() {
@@ -117,7 +119,7 @@ export function beginAction() {
   changes.inputs++;
   changes.inputAt = performance.now();
   complaints.length = 0;
-  working.sign = null;
+  working.sign = working.flag = null;
   Object.assign(mark, pageCounts(), { animations: new Set(allAnimations()), focus: focused(), url: location.href, busy: busyParts() });
   actionMark = { ...mark, animations: new Set(mark.animations) };
 }
@@ -158,6 +160,9 @@ export async function settle({ quiet, debounce, limit, frames, again, resumed })
       for (const one of transitions) mark.animations.add(one);
       await Promise.race([Promise.allSettled(transitions.map((one) => one.finished)), new Promise((done) => later(() => done(0), left()))]);
       await nextFrame();
+      calm = 0;
+    } else if (isFlagged()) {
+      await nextChange(Math.min(left(), FRAME_LIMIT_MS));
       calm = 0;
     } else if (pageIdles() > mark.idles && idleSpells++ < IDLE_SPELLS) {
       mark.idles = pageIdles();

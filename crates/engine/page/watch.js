@@ -1,6 +1,6 @@
 // Observes the page, to tell what an action set going from what was going on anyway.
 import { nameOf } from "./names.js";
-import { plain, squeeze } from "./dom.js";
+import { plain, rectOf, squeeze } from "./dom.js";
 import { controlRole, passwordFields } from "./roles.js";
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
@@ -25,8 +25,11 @@ export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: 
 export const made = { element: null, drawing: null };
 /** What the browser's own validation said since it was last asked. @type {string[]} */
 export const complaints = [];
-/** The last text such as "Saving…" to appear. @type {{sign: {el: Element, text: string} | null}} */
-export const working = { sign: null };
+/**
+ * The last text such as "Saving…" to appear, and the last attribute such as `data-state="loading"`.
+ * @type {{sign: {el: Element, text: string} | null, flag: {el: Element, name: string} | null}}
+ */
+export const working = { sign: null, flag: null };
 /** @type {Map<string, Element>} */
 const alerts = new Map();
 /** @type {Set<() => void>} */
@@ -54,6 +57,7 @@ function record(records) {
     if (!el) continue;
     if (attributeName === "type" && oldValue?.toLowerCase() === "password") passwordFields.add(/** @type {Element} */ (el));
     if (attributeName === "style") changes.restyledAt = performance.now();
+    else if (attributeName?.endsWith("state")) noteState(/** @type {Element} */ (el), attributeName);
     // In a flood, the rest need no history of their own.
     if (news && records.length > 2000) continue;
     if (!isRoutine(el, attributeName, type === "childList" && !!addedNodes.length)) {
@@ -109,6 +113,14 @@ function noteMessage(node) {
   const text = squeeze(plain(node).textContent ?? "").slice(0, 300);
   if (AT_WORK.test(text) && !plain(node).closest(TITLES)) working.sign = { el: node, text };
   else if (text && alerts.size < 3 && plain(node).closest("[role=alert]") && plain(node).checkVisibility()) alerts.set(text, node);
+}
+
+/** @param {{el: Element, name: string}} flag */
+export const flagHolds = ({ el, name }) => plain(el).isConnected && /^(running|loading|saving|submitting|busy)$/i.test(plain(el).getAttribute(name) ?? "");
+
+/** While a page loads, many small parts are loading by themselves. @param {Element} el @param {string} name */
+function noteState(el, name) {
+  if (flagHolds({ el, name }) && (changes.inputs || rectOf(el).height > innerHeight / 2)) working.flag = { el, name };
 }
 
 /** @param {Element} el @param {string} text */

@@ -254,3 +254,25 @@ fn a_finished_gauge_and_a_blinking_caret_do_not_prolong_a_wait() {
     user.js("setTimeout(() => document.querySelector('button').disabled = false, 25000)");
     assert_has!(user.fails(&["click", "r1", "--timeout", "28"]), "disabled");
 }
+
+#[test]
+fn an_application_whose_state_is_running_is_waited_for() {
+    let script = "<script>run = text => { app.dataset.scriptState = 'running'; socket.send(0);
+         socket.onmessage = () => { socket.send(400); socket.onmessage = () => { app.append(text); app.dataset.scriptState = 'done' } } };
+         socket = new WebSocket('/socket')</script>";
+    let user = User::on(&format!(
+        "<div id=app><button onclick='textContent = `Sent`; run(`Agree first`)'>Send</button></div>{script}"
+    ));
+    user.expect("socket.readyState", json!(1));
+    assert_has!(user.ok(&["click", "r1"]), "Agree first"; not "loading");
+    user.js("run = () => app.dataset.scriptState = 'running'");
+    assert_has!(user.ok(&["click", "button"]), "still loading");
+}
+
+#[test]
+fn a_canvas_in_a_listening_wrapper_is_still_a_canvas() {
+    assert_has!(
+        User::new().open("<main><div onclick=0><canvas width=400 height=200></canvas></div></main>"),
+        "[r1 canvas]"
+    );
+}
