@@ -5,7 +5,7 @@ import { Refusal, byId, elementAt, focused, idOf, isShown, plain, rectOf } from 
 import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, takeFocus, toggleOf } from "./fields.js";
 import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
-import { chosenLabels, enterSearch, findOption, leaveList, listState, optionsFor, selectNative, showsChoice } from "./options.js";
+import { chosenLabels, dialogAround, enterSearch, findOption, leaveList, listState, optionsFor, selectNative, showsChoice } from "./options.js";
 import { byRole, bySelector } from "./query.js";
 import { markup, readableHtml, tableRows } from "./reading.js";
 import { checkedState, controlRole, isDisabled, passwordFields } from "./roles.js";
@@ -130,6 +130,10 @@ const operations = {
   },
   /** @param {number} id */
   readField: (id) => readField(byId(id)),
+  readFocused() {
+    const el = focused();
+    return el && controlRole(el) ? readField(el) : null;
+  },
   /** @param {number} id @param {string} value */
   pickValue: (id, value) => pickValue(/** @type {HTMLInputElement} */ (byId(id)), value),
   /** @param {number} id */
@@ -139,6 +143,8 @@ const operations = {
   listState: (id) => listState(byId(id)),
   /** @param {number} id */
   leaveList: (id) => leaveList(byId(id)),
+  /** @param {number} id */
+  isInDialog: (id) => !!dialogAround(byId(id)),
   /** @param {number} id @param {Choice} choice */
   selectNative: (id, choice) => selectNative(/** @type {HTMLSelectElement} */ (byId(id)), choice),
   /** @param {number} id @param {Choice} choice */
@@ -148,8 +154,8 @@ const operations = {
   enterSearch,
   /** @param {number} id @param {Choice} choice */
   findOption: (id, choice) => findOption(byId(id), choice),
-  /** @param {number} id @param {string} label */
-  showsChoice: (id, label) => showsChoice(byId(id), label),
+  /** @param {number} id @param {string} label @param {number} option */
+  showsChoice: (id, label, option) => showsChoice(byId(id), label, option),
 
   /** @param {number} id */
   takesManyFiles: (id) => /** @type {HTMLInputElement} */ (byId(id)).multiple,

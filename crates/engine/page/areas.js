@@ -1,4 +1,5 @@
 // The part of the plane in which content can be seen, now or after scrolling.
+import { parentOf, plain } from "./dom.js";
 
 const FAR = 1e9;
 
@@ -75,4 +76,14 @@ export function paneState(el) {
   if (el.scrollHeight - el.clientHeight <= 4 && el.scrollWidth - el.clientWidth <= 4) return "";
   const { top, left, tall, wide } = scrollOffsets(el);
   return ` scrolls ${[top > 2 && "up", tall - top > 2 && "down", left > 2 && "left", wide - left > 2 && "right"].filter(Boolean)}`;
+}
+
+/** Whether a filter makes it transparent, or it is the side of a card that faces away. @param {Element} el @param {CSSStyleDeclaration} style */
+export function isPaintedOut(el, style) {
+  if (style.backfaceVisibility !== "hidden") return style.filter.includes("opacity(0)") && !plain(el).getAnimations().length;
+  const turn = new DOMMatrix(style.transform);
+  for (let up = parentOf(el); up && getComputedStyle(up).transformStyle === "preserve-3d"; up = parentOf(up)) {
+    turn.preMultiplySelf(new DOMMatrix(getComputedStyle(up).transform));
+  }
+  return turn.m33 < 0;
 }

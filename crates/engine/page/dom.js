@@ -30,8 +30,11 @@ export function idOf(el) {
 }
 
 /** @param {number} id */
+export const elementOf = (id) => elements.get(id)?.deref();
+
+/** @param {number} id */
 export function byId(id) {
-  const el = elements.get(id)?.deref();
+  const el = elementOf(id);
   if (!el || !plain(el).isConnected) throw new Refusal("stale_ref", "the element has left the page");
   return /** @type {HTMLElement} */ (el);
 }

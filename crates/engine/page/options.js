@@ -1,11 +1,13 @@
 // Chooses among the options of a <select> or of an ARIA listbox.
-import { Refusal, closest, focused, idOf, isShown, plain, rootOf, sameWords, squeeze } from "./dom.js";
+import { Refusal, closest, elementOf, focused, idOf, isShown, plain, rootOf, sameWords, squeeze } from "./dom.js";
 import { fire } from "./fields.js";
 import { nameOf } from "./names.js";
 import { offeredOptions } from "./roles.js";
 import { changes, knownRoots } from "./watch.js";
 
 const LISTED = 20;
+/** What each widget showed before its list was opened. @type {WeakMap<Element, string>} */
+const closedFaces = new WeakMap();
 
 /** @typedef {{values: string[], index: number | null}} Choice */
 
@@ -90,13 +92,19 @@ export function listState(el) {
   if (!plain(el).matches("[role=listbox],[role=combobox],[aria-haspopup],[aria-expanded]")) {
     throw new Refusal("wrong_element", "is not a select element, a listbox or a combobox");
   }
-  return ariaOptions(el).length ? "open" : "closed";
+  if (ariaOptions(el).length) return "open";
+  closedFaces.set(el, faceOf(el));
+  return "closed";
 }
 
-/** Takes the focus from a list that is open. Escape could close the dialog around it. @param {HTMLElement} el */
+/** @param {HTMLElement} el */
+export const dialogAround = (el) => closest(el, "dialog,[role=dialog],[role=alertdialog],[popover]");
+
+/** Takes the focus from a list that is open, though not out of a dialog, which might close. @param {HTMLElement} el */
 export function leaveList(el) {
-  const holder = ariaOptions(el).length ? focused() : null;
-  if (holder) plain(holder).blur();
+  const [holder, dialog] = [ariaOptions(el).length ? focused() : null, dialogAround(el)];
+  if (holder && dialog) plain(dialog).focus({ preventScroll: true });
+  else if (holder) plain(holder).blur();
   return !!holder;
 }
 
@@ -111,15 +119,33 @@ export function enterSearch() {
 /** @param {HTMLElement} el @param {Choice} choice */
 export function findOption(el, choice) {
   const [option] = pick(ariaOptions(el), choice, (one) => nameOf(one, "option"));
+  const label = nameOf(option, "option");
+  if (option.ariaDisabled === "true") throw new Refusal("disabled", `has its option "${label}" disabled`);
+  if (option.ariaSelected === "true") closedFaces.delete(el);
   const multiple = !!closest(option, "[aria-multiselectable=true]");
-  return { id: idOf(option), label: nameOf(option, "option"), chosen: (multiple && option.ariaSelected === "true") || option.matches(".checked") };
+  const chosen = (multiple && option.ariaSelected === "true") || option.matches(".checked");
+  return { id: idOf(option), label, chosen, adds: multiple && !closest(option, "a[href]") };
 }
 
-/** Whether the widget, or the option itself, shows that it is chosen. @param {HTMLElement} el @param {string} label */
-export function showsChoice(el, label) {
-  const option = ariaOptions(el).find((one) => nameOf(one, "option") === label);
-  if (option) return (option.ariaSelected ?? option.ariaChecked) !== "false" || option.ariaChecked === "true";
-  const widget = el.parentElement?.parentElement?.parentElement ?? el;
-  const shown = squeeze(`${el instanceof HTMLInputElement ? el.value : ""} ${plain(widget).innerText}`).toLowerCase();
-  return label.toLowerCase().split(/[\s,]+/).some((word) => shown.includes(word));
+/** @param {HTMLElement} el */
+const ownText = (el) => (el instanceof HTMLInputElement ? el.value : plain(el).innerText);
+/** The text of the widget that `el` is a part of. @param {HTMLElement} el */
+const faceOf = (el) => `${ownText(el)}\n${plain(el.parentElement?.parentElement?.parentElement ?? el).innerText}`;
+
+/**
+ * Whether the widget, or the option itself, shows that it is chosen.
+ * @param {HTMLElement} el @param {string} label @param {number} clicked the option's id
+ */
+export function showsChoice(el, label, clicked) {
+  const listed = ariaOptions(el).find((one) => nameOf(one, "option") === label);
+  if (listed) return (listed.ariaSelected ?? listed.ariaChecked) !== "false" || listed.ariaChecked === "true";
+  const face = faceOf(el);
+  if ((ownText(el).trim() || face).split("\n").some((line) => sameWords(line, label))) return true;
+  // A list that is out of sight may not be kept current, so the lack of a mark means nothing.
+  const option = elementOf(clicked);
+  if (option?.isConnected && option.ariaSelected === "true") return true;
+  /** @param {string} text */
+  const words = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [text];
+  const shown = new Set(words(face));
+  return face !== closedFaces.get(el) && words(label).some((word) => shown.has(word));
 }

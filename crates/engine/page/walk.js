@@ -1,5 +1,5 @@
 // Walks the flat tree once, in reading order, and lists what a person could see or use.
-import { Area, NOWHERE, innerArea, pageArea, paneState } from "./areas.js";
+import { Area, NOWHERE, innerArea, isPaintedOut, pageArea, paneState } from "./areas.js";
 import { listening, repeats } from "./controls.js";
 import { markBlocked } from "./cover.js";
 import { byId, closedRoots, hasArea, plain, squeeze } from "./dom.js";
@@ -173,6 +173,7 @@ function enterBox(node, tag, style, rect, setting, isControl) {
   }
   const cutAway = floating && /^rect\(([01]px,? ?){4}\)/.test(style.clip);
   if (cutAway || ((floating || rect.top < viewport.bottom) && /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath))) setting.area = NOWHERE;
+  if ((floating || (rect.top < viewport.bottom && rect.bottom > 0)) && isPaintedOut(node, style)) setting.area = NOWHERE;
   if (position === "fixed" || position === "sticky") setting.flags |= PINNED;
   setting.clipped = !setting.area.reaches(rect);
   setting.flat = rect.width <= 1 || rect.height <= 1;

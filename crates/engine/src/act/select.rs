@@ -22,6 +22,8 @@ struct Found {
     label: String,
     /// Whether a click would unselect it.
     chosen: bool,
+    /// Whether a click with the command key adds it to what is chosen.
+    adds: bool,
 }
 
 const LIST: Needs = Needs { subject: "list", ..Needs::FIELD };
@@ -41,15 +43,38 @@ impl Action<'_> {
             return self.select_native(target, &subject, choice).await;
         }
         let each = choice.values.iter().map(|value| Choice { values: vec![value.clone()], index: None });
-        let mut labels = Vec::new();
+        let mut picked: Vec<Found> = Vec::new();
+        let mut list = subject;
         for one in each.chain(choice.index.map(|_| choice.clone())) {
-            labels.push(self.select_by_pointer(target, &one).await?);
+            let option;
+            (list, option) = self.select_by_pointer(target, &one, !picked.is_empty()).await?;
+            picked.push(option);
+        }
+        for option in &picked[..picked.len().saturating_sub(1)] {
+            if !self.shows_choice(&list, option).await? {
+                let message = format!("{} dropped {} for a later option", list.label, quoted(&option.label, 100));
+                return Err(Error::new(Code::NotHeld, message).hint("it may take only one"));
+            }
         }
         // A list that takes several choices stays open, and would cover the next field.
-        if state == "closed" && self.ask(&subject, "leaveList", vec![]).await.unwrap_or(false) {
+        if state == "closed" {
+            self.leave_list(&list).await;
+        }
+        Ok(picked.into_iter().map(|option| option.label).collect())
+    }
+
+    async fn leave_list(&self, list: &Subject) {
+        if self.ask(list, "leaveList", vec![]).await.unwrap_or(false) {
             self.begin();
         }
-        Ok(labels)
+    }
+
+    /// A list that has gone can no longer say otherwise.
+    async fn shows_choice(&self, list: &Subject, option: &Found) -> Result<bool> {
+        match self.ask(list, "showsChoice", vec![option.label.clone().into(), option.id.into()]).await {
+            Err(error) if error.code == Code::StaleRef => Ok(true),
+            shows => shows,
+        }
     }
 
     async fn select_native(&self, target: &Target, subject: &Subject, choice: &Choice) -> Result<Vec<String>> {
@@ -78,7 +103,7 @@ impl Action<'_> {
     }
 
     /// Opens the list, searches it if it can be searched, and clicks the option, as a person would.
-    async fn select_by_pointer(&self, target: &Target, choice: &Choice) -> Result<String> {
+    async fn select_by_pointer(&self, target: &Target, choice: &Choice, further: bool) -> Result<(Subject, Found)> {
         let mut list = self.ready(target, &LIST).await?;
         let was_closed = self.ask::<String>(&list, "listState", vec![]).await? == "closed";
         if was_closed {
@@ -109,22 +134,28 @@ impl Action<'_> {
             }
         }
         if found.is_err() && was_closed {
-            self.press(&"Escape".parse()?).await?;
+            // Escape could close a dialog around the list.
+            if self.ask::<bool>(&list, "isInDialog", vec![]).await? {
+                self.leave_list(&list).await;
+            } else {
+                self.press(&"Escape".parse()?).await?;
+            }
             self.settle().await?;
         }
         let option = found?;
         if !option.chosen {
             let element = Element { document: list.element.document.clone(), id: option.id };
-            self.click(async || self.ready_element(&element, &Needs::POINTER).await, Click::default()).await?;
+            let modifiers = if further && option.adds { super::modifiers("mod")? } else { 0 };
+            let click = Click { modifiers, ..Click::default() };
+            self.click(async || self.ready_element(&element, &Needs::POINTER).await, click).await?;
         }
         self.subject.replace(list.label.clone());
-        match self.ask(&list, "showsChoice", vec![option.label.clone().into()]).await {
-            Ok(false) => Err(Error::new(
-                Code::NotHeld,
-                format!("{} was clicked, but {} does not show it as chosen", quoted(&option.label, 100), list.label),
-            )),
-            Err(error) if error.code != Code::StaleRef => Err(error),
-            _ => Ok(option.label),
+        if self.shows_choice(&list, &option).await? {
+            return Ok((list, option));
         }
+        Err(Error::new(
+            Code::NotHeld,
+            format!("{} was clicked, but {} does not show it as chosen", quoted(&option.label, 100), list.label),
+        ))
     }
 }

@@ -86,12 +86,9 @@ impl Page {
                 })
             }
             Target::Css(role) if is_bare_role(role) => {
-                let view = self.look(&Focus::default()).await?.view;
-                let open = view
-                    .controls()
-                    .filter(|(_, item, control)| !item.blocked && control.role.eq_ignore_ascii_case(role));
-                let shown: Vec<_> = open.filter_map(|(.., control)| self.element(control.key)).collect();
-                Ok(Matches { any: shown.clone(), shown })
+                self.look(&Focus::default()).await?;
+                let message = format!("{role} is a role with no name{}", self.nearest(&role.to_lowercase(), "\0"));
+                return Err(Error::new(Code::NotFound, message).hint(format!("use a ref, or '{role} \"NAME\"'")));
             }
             Target::Css(selector) => self.search("bySelector", json!([selector])).await,
             Target::Named { role, name, row } => {

@@ -71,17 +71,6 @@ fn a_field_takes_no_name_from_the_row_or_the_sentence_above() {
 }
 
 #[test]
-fn a_list_without_roles_is_chosen_from_and_shows_its_choice() {
-    let user = User::on(
-        "<div role=combobox aria-label=Labels aria-controls=m tabindex=0 onclick='m.hidden = false'>Labels<div id=m role=listbox hidden>
-         <a class='item inactive' href=# data-value=1 onclick='classList.toggle(`checked`)'>bug</a> <a href=# data-value=2>docs</a></div></div>",
-    );
-    assert_has!(user.ok(&["select", "r1", "bug"]), "link \"bug\" checked]");
-    user.ok(&["select", "r1", "bug"]);
-    assert_has!(user.ok(&["snapshot"]), "link \"bug\" checked]"; not "active");
-}
-
-#[test]
 fn a_diff_of_code_keeps_its_signs_and_indents() {
     let seen = User::new().open(
         "<style>[data-sign]::before{content:attr(data-sign)} code{white-space:pre-wrap}</style>
@@ -198,17 +187,6 @@ fn a_control_that_was_put_away_late_is_refused_with_what_took_its_place() {
 }
 
 #[test]
-fn select_closes_a_list_that_it_opened() {
-    let user = User::on(
-        "<input role=combobox aria-label=Regions aria-controls=m onclick='m.hidden = false' onblur='m.hidden = true'>
-         <ul id=m role=listbox aria-multiselectable=true hidden onmousedown='return false'
-           onclick='event.target.ariaSelected = true; out.append(event.target.textContent)'><li role=option>East<li role=option>West</ul>
-         <p id=out></p>",
-    );
-    assert_has!(user.ok(&["select", "combobox", "West"]), "+ West"; not "option");
-}
-
-#[test]
 fn a_submenu_has_a_ref_and_a_hidden_terminal_has_none() {
     let seen = User::new().open(
         "<ul role=menu><li aria-haspopup=true>Split tab</ul>
@@ -217,21 +195,6 @@ fn a_submenu_has_a_ref_and_a_hidden_terminal_has_none() {
          <label for=c>Watch</label>",
     );
     assert_has!(seen, "[r1 clickable \"Split tab\"]", "[r2 checkbox \"Watch\"]"; not "Terminal", "r3");
-}
-
-#[test]
-fn a_slider_without_an_input_is_filled_with_keys() {
-    let user = User::on(
-        "<div id=s role=slider aria-label=Volume tabindex=0 aria-valuenow=20 style='width:16px;height:16px;background:red'></div>
-         <script>s.onkeydown = ({key}) => s.ariaValueNow = Math.min(100, +s.ariaValueNow + {ArrowUp: 5, ArrowDown: -5}[key])</script>",
-    );
-    for value in ["65", "10"] {
-        assert_has!(user.ok(&["fill", "r1", value]), &format!("=\"{value}\""));
-    }
-    assert_has!(user.fails(&["fill", "r1", "200"]), "stopped at 100", "old value");
-    assert_has!(user.fails(&["fill", "r1", "12"]), "stopped at 15");
-    assert_has!(user.fails(&["fill", "r1", "loud"]), "takes a number", "No input was sent");
-    assert_eq!(user.js("s.ariaValueNow"), json!("10"));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod endurance;
 mod frames;
 mod grid;
 mod installing;
+mod lists;
 mod live;
 mod logins;
 mod mcp;

@@ -223,3 +223,15 @@ fn what_styles_and_markup_show_is_not_lost() {
         assert_eq!(regex_lite::Regex::new(r"r\d+ ").unwrap().replace_all(&body(&user.open(html)), ""), wanted);
     }
 }
+
+#[test]
+fn the_back_of_a_card_is_seen_only_once_it_is_turned() {
+    let user = User::new();
+    let seen = user.open(
+        "<style>#card{transform-style:preserve-3d;height:50px} #card p{position:absolute;backface-visibility:hidden}</style>
+         <button onclick='card.style.transform = `rotateY(180deg)`'>Turn</button><p style=filter:opacity(0)>Filtered</p>
+         <div id=card><p>Question</p><p style=transform:rotateY(180deg)>Answer</p></div>",
+    );
+    assert_has!(seen, "Question"; not "Answer", "Filtered");
+    assert_has!(user.ok(&["click", "r1"]), "- Question", "+ Answer");
+}

@@ -2,6 +2,8 @@ use crate::prelude::*;
 use tabwire_engine::act::Choice;
 
 /// Choose options of a select, a listbox or a combobox
+///
+/// A `<select multiple>` then holds just these. A list that the page draws itself keeps its earlier choices too.
 #[derive(Args)]
 pub struct Select {
     /// The list
