@@ -24,8 +24,10 @@ pub struct Filled {
     pub value: Option<String>,
     /// Whether it holds just what it was given.
     pub exact: bool,
+    /// Whether text was erased by keys first.
+    pub cleared: bool,
     /// The field, and what it held when it was read back.
-    read: Option<(Element, String)>,
+    pub(super) read: Option<(Element, String)>,
 }
 
 /// How a value gets into a field.
@@ -88,6 +90,7 @@ impl Held {
         Filled {
             label: subject.label.clone(),
             exact: self.value == wanted,
+            cleared: false,
             value: (!self.secret).then(|| self.value.clone()),
             read: Some((subject.element.clone(), self.value)),
         }
@@ -139,8 +142,13 @@ impl Action<'_> {
             None => self.ask(&subject, "enterField", vec![false.into()]).await?,
         };
         let value = &revealed;
-        let given =
-            |value: String| Filled { label: subject.label.clone(), value: Some(value), exact: true, read: None };
+        let given = |value: String| Filled {
+            label: subject.label.clone(),
+            value: Some(value),
+            exact: true,
+            cleared: false,
+            read: None,
+        };
         let mut value = value.clone();
         self.unfinished.set(!last);
         match (entered.kind, value.trim().to_lowercase().as_str()) {

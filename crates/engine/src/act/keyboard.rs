@@ -97,7 +97,12 @@ impl Page {
             if plain && unchanged && entered.kind == FieldKind::Text && !entered.narrow {
                 return Err(Error::new(Code::NotHeld, format!("{} took none of the keys", subject.label)));
             }
-            Ok(held.into_filled(&subject, &text))
+            let cleared = !typing.append
+                && match entered.kind {
+                    FieldKind::Text | FieldKind::Rich => !entered.held.value.is_empty(),
+                    kind => kind == FieldKind::Code,
+                };
+            Ok(Filled { cleared, ..held.into_filled(&subject, &text) })
         })
         .await
     }

@@ -91,9 +91,15 @@ impl<'a> Diff<'a> {
             };
             let placed = removed.first().is_some_and(kept) && !removed.iter().all(|line| moved.contains(&line.hash));
             let gone: Vec<_> = removed.iter().filter(|line| !kept(line)).collect();
-            // A removed line needs no context unless the page had its like elsewhere.
-            let needs_place =
-                gone.first().is_some_and(|line| remaining.contains(&line.hash) && !moved.contains(&line.hash));
+            // A removed line needs no context unless the page had its like elsewhere, or the line before it only
+            // looks the same, as a chosen option that has left its menu does.
+            let element_before = |view: &View, at: usize| {
+                view.of(&view.open[at.checked_sub(1)?]).iter().find_map(|item| Some(item.control()?.key))
+            };
+            let needs_place = gone.first().is_some_and(|line| {
+                remaining.contains(&line.hash) && !moved.contains(&line.hash)
+                    || element_before(old, hunk.old.start) != element_before(new, hunk.new.start)
+            });
             if let Some(before) =
                 hunk.new.start.checked_sub(1).filter(|_| !placed && (!added.is_empty() || needs_place))
             {

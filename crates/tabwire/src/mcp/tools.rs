@@ -360,7 +360,7 @@ pub static TOOLS: &[Tool] = &[
     tool(
         "browser_run",
         Acts,
-        "Run commands, one per line, quoting arguments that have spaces; stops at a failure. \"help COMMAND\" explains one. Commands:",
+        "Run commands, one per line, shell-quoted; stops at a failure. type clears first. \"help COMMAND\" explains one. Commands:",
         &[required("commands", Lines)],
         Plain(|given| line("run").option("-c", given.get("commands"))),
     ),

@@ -239,3 +239,19 @@ fn a_canvas_in_a_listening_wrapper_is_still_a_canvas() {
         "[r1 canvas]"
     );
 }
+
+#[test]
+fn typing_says_that_it_erased_the_old_text() {
+    let user = User::on("<textarea aria-label=Readme># almanac</textarea>");
+    assert_has!(user.ok(&["type", "r1", "Tides"]), "[cleared and typed into");
+    assert_has!(user.ok(&["type", "r1", "!", "--append"]), "[typed into");
+}
+
+#[test]
+fn a_choice_that_moves_from_its_menu_to_the_page_is_shown() {
+    let user = User::on(
+        "<div id=side><p>Filter</p><a href=#>docs</a><p>No label</p></div>
+         <button onclick='side.innerHTML = `<a href=#>docs</a>`'>Close</button>",
+    );
+    assert_has!(user.ok(&["click", "button"]), "\"docs\"]\n- No label");
+}

@@ -9,7 +9,7 @@ pub struct Type {
     /// The field
     #[arg(value_name = "TARGET")]
     target: Target,
-    /// A line break presses Enter
+    /// A line break presses Enter; \n is just two characters
     text: String,
     /// Keep what the field holds
     #[arg(long)]
@@ -34,6 +34,7 @@ impl Command for Type {
         let typed = outcome.result.as_ref();
         let into = typed.and_then(|typed| field(typed, &outcome.report)).unwrap_or_else(|| bracketed(&outcome.subject));
         let fields = json!({"value": typed.and_then(|typed| typed.value.as_ref())});
-        Ok(call.report(Some(format!("typed into {into}")), outcome.report).with(fields))
+        let first = if typed.is_some_and(|typed| typed.cleared) { "cleared and " } else { "" };
+        Ok(call.report(Some(format!("{first}typed into {into}")), outcome.report).with(fields))
     }
 }
