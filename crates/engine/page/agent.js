@@ -2,7 +2,7 @@
 import { aim, aimThrough, frameGeometry } from "./aim.js";
 import { noteListener } from "./controls.js";
 import { Refusal, byId, elementAt, focused, idOf, isShown, plain, rectOf } from "./dom.js";
-import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, takeFocus, toggleOf } from "./fields.js";
+import { clipboardEvent, commitField, controlWithin, enterField, fieldOf, fileInputOf, pickValue, readField, showsParts, takeFocus, toggleOf } from "./fields.js";
 import { armGuard, disarmGuard } from "./guard.js";
 import { forgetNaming, nameOf, sketch } from "./names.js";
 import { chosenLabels, dialogAround, enterSearch, findOption, leaveList, listState, optionsFor, selectNative, showsChoice } from "./options.js";
@@ -51,6 +51,7 @@ const operations = {
   changeSinceSettling,
   isBusy,
   clipboardEvent,
+  showsParts,
 
   walk: look,
 

@@ -1,7 +1,8 @@
 // Prepares fields and editors for input, and reads back what they hold.
 import { CODE_EDITORS, drawnInstead, keepsNoInput } from "./controls.js";
-import { Refusal, closest, focused, holds, isShown, plain, rectOf, shadowOf } from "./dom.js";
+import { Refusal, closest, focused, holds, isShown, plain, rectOf, shadowOf, squeeze } from "./dom.js";
 import { checkedState, controlRole, editorText, isSecret, isToggle, passwordFields } from "./roles.js";
+import { added } from "./watch.js";
 
 const EDITABLE = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false]),.native-edit-context,[role=slider][tabindex]:not(:has(input))";
 const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
@@ -44,6 +45,19 @@ function kindOf(el) {
 export function readField(el) {
   const value = hasValue(el) || el instanceof HTMLSelectElement ? el.value : isStepped(el) ? (el.ariaValueNow ?? "") : editorText(el);
   return { value, secret: el instanceof HTMLInputElement ? isSecret(el) : passwordFields.has(el) };
+}
+
+/** Whether the latest input made the page show each of these on its own, as a tag or a step of a path. @param {string[]} parts */
+export function showsParts(parts) {
+  const missing = new Set(parts.map(squeeze));
+  for (const root of added) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = root instanceof Text ? root : walker.nextNode(); node; node = walker.nextNode()) {
+      const [text, holder] = [squeeze(node.nodeValue ?? ""), node.parentElement];
+      if (holder && missing.has(text) && isShown(holder) && !closest(holder, "[role=alert]")) missing.delete(text);
+    }
+  }
+  return !missing.size;
 }
 
 /** Focuses a field and selects its content, or puts the caret at its end. @param {HTMLElement} el @param {boolean} append */

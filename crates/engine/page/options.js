@@ -11,6 +11,9 @@ const closedFaces = new WeakMap();
 
 /** @typedef {{values: string[], index: number | null}} Choice */
 
+/** The first line of an option, which may have a description below. @param {Element} option */
+const headingOf = (option) => (option instanceof HTMLElement && option.innerText.trim().split("\n")[0]) || "\0";
+
 /**
  * @template {Element} T
  * @param {T[]} options @param {Choice} choice @param {(option: T) => string} labelOf
@@ -31,10 +34,12 @@ function pick(options, { values, index }, labelOf) {
   return values.map((wanted) => {
     /** @param {T} option */
     const valueOfOption = (option) => (option instanceof HTMLOptionElement ? option.value : (option.getAttribute("value") ?? option.getAttribute("data-value")));
+    const headed = () => options.filter((option) => sameWords(headingOf(option), wanted));
     const found =
       options.find((option) => valueOfOption(option) === wanted) ??
       options.find((option) => labelOf(option) === squeeze(wanted)) ??
-      options.find((option) => sameWords(labelOf(option), wanted) || sameWords(valueOfOption(option) || "\0", wanted));
+      options.find((option) => sameWords(labelOf(option), wanted) || sameWords(valueOfOption(option) || "\0", wanted)) ??
+      (headed().length === 1 ? headed()[0] : null);
     if (!found) throw unknown(`"${wanted}"`, wanted);
     return found;
   });

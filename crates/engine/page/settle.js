@@ -3,7 +3,7 @@
 // Timers, frame callbacks and idle callbacks are numbered per document, across worlds. So the number
 // that one of ours gets reveals whether the page has asked for any, without touching the page.
 import { focused, plain, rectOf, rootOf } from "./dom.js";
-import { changeListeners, changes, complain, complaints, flagHolds, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
+import { added, changeListeners, changes, complain, complaints, flagHolds, knownRoots, made, stillSays, version, watchRoot, working } from "./watch.js";
 
 const { scheduler } = /** @type {{scheduler: {postTask(task: () => void): Promise<void>}}} */ (/** @type {unknown} */ (globalThis));
 const COSMETIC = /color|background|shadow|outline|fill|stroke|filter|border|decoration/;
@@ -118,7 +118,7 @@ export function beginAction() {
   changes.acting = true;
   changes.inputs++;
   changes.inputAt = performance.now();
-  complaints.length = 0;
+  complaints.length = added.length = 0;
   working.sign = working.flag = null;
   Object.assign(mark, pageCounts(), { animations: new Set(allAnimations()), focus: focused(), url: location.href, busy: busyParts() });
   actionMark = { ...mark, animations: new Set(mark.animations) };

@@ -13,6 +13,8 @@ const AT_WORK = /^.{0,40}ing\b.{0,30}(…|\.\.\.)$|^please wait|^(load|sav|runn|
 /** Where a word such as "Saving" names a topic. */
 const TITLES = "a[href],th,option,[role=tab],[role=option],[role^=menuitem],[role=treeitem]";
 
+/** How many of the nodes that an action adds are remembered. */
+const MOST_ADDED = 200;
 /** How long a run of changes that an action began is waited on. */
 const OWN_RUN_MS = 700;
 
@@ -23,6 +25,8 @@ export let walkedVersion = -1;
 export const changes = { count: 0, at: 0, acting: false, inputs: 0, restyledAt: -1e9, inputAt: 0, scrolledAt: -1e9 };
 /** The last element to be added while the page settles, and the last drawing that was added to. @type {Record<"element" | "drawing", Element | null>} */
 export const made = { element: null, drawing: null };
+/** The first nodes to be added since the latest input. @type {Node[]} */
+export const added = [];
 /** What the browser's own validation said since it was last asked. @type {string[]} */
 export const complaints = [];
 /**
@@ -64,6 +68,7 @@ function record(records) {
       news = true;
       if (type !== "attributes" || attributeName === "hidden") noteMessage(addedNodes[0] instanceof Element ? addedNodes[0] : el);
       if (addedNodes[0] instanceof Element && el !== document.head) made.element = addedNodes[0];
+      for (let at = 0; changes.acting && at < addedNodes.length && added.length < MOST_ADDED; at++) added.push(addedNodes[at]);
       if (addedNodes.length && changes.inputs && el instanceof SVGElement) made.drawing = el.ownerSVGElement ?? el;
     }
   }
@@ -83,13 +88,13 @@ export function isTicking(el) {
   return (history.firstInput < changes.inputs || !changes.inputs) && isOnBeat(history, performance.now());
 }
 
-/** Updates an element's history, and says whether this change is more of the same. @param {Node} el @param {string | null} attribute @param {boolean} added */
-function isRoutine(el, attribute, added) {
+/** Updates an element's history, and says whether this change is more of the same. @param {Node} el @param {string | null} attribute @param {boolean} grew */
+function isRoutine(el, attribute, grew) {
   const now = performance.now();
   let history = histories.get(el);
   if (!history) histories.set(el, (history = { batch: 0, inputs: -1, shape: "", runs: 0, idle: 0, at: now, period: 0, began: now, firstInput: 0 }));
   if (history.batch !== batches) {
-    const small = plain(el).childNodes.length < 8 && !(added && /** @type {Element} */ (el).childElementCount > 3);
+    const small = plain(el).childNodes.length < 8 && !(grew && /** @type {Element} */ (el).childElementCount > 3);
     const text = attribute || !small ? null : (plain(el).textContent ?? "");
     const shape = attribute ? `@${attribute}` : text && text.length < 200 ? `=${text.replace(/\d+|^\W$/g, "0")}` : `#${batches}`;
     const undisturbed = history.inputs === changes.inputs;

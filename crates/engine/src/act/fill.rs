@@ -1,6 +1,6 @@
 //! Replaces the values of fields and editors, and reads each one back.
 
-use super::held::{Verdict, judge};
+use super::held::{Verdict, judge, split_off};
 use super::{Action, Choice, Needs, Outcome, Subject};
 use crate::go::settle::EFFECT_LIMIT;
 use crate::tab::document::Element;
@@ -194,6 +194,10 @@ impl Action<'_> {
             Verdict::Refused => "did not take the value".into(),
             Verdict::Altered => format!("changed the value to {}", held.shown()),
         };
+        let parts = split_off(&value, &held.value);
+        if !parts.is_empty() && self.page.ask(&subject.element.document, "showsParts", json!([parts])).await? {
+            return Ok(held.into_filled(&subject, &value));
+        }
         let restored = match held.value == entered.held.value {
             true => "",
             false if self.put_back(target, &entered).await.unwrap_or(false) => "; its old value was put back",

@@ -58,6 +58,14 @@ pub fn judge(wanted: &str, before: &str, held: &str) -> Verdict {
     }
 }
 
+/// The parts that a field for tags or a path would have split off `wanted`, if it is left with `held`.
+pub fn split_off<'a>(wanted: &'a str, held: &str) -> Vec<&'a str> {
+    const SEPARATORS: [char; 4] = [',', ';', '/', '\n'];
+    let head = wanted.trim_end_matches(' ').strip_suffix(held.trim()).map(|head| head.trim_end_matches(' '));
+    let parts = head.filter(|head| head.ends_with(SEPARATORS)).unwrap_or_default().split(SEPARATORS);
+    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
+}
+
 /// Whether `part` is `whole` with characters left out.
 fn is_within(part: &str, whole: &str) -> bool {
     let mut rest = whole.chars();
@@ -66,7 +74,7 @@ fn is_within(part: &str, whole: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Verdict::*, judge};
+    use super::{Verdict::*, judge, split_off};
 
     #[test]
     fn reformatting_is_told_from_loss() {
@@ -93,6 +101,15 @@ mod tests {
             ("-5", "", "5", Altered),
         ] {
             assert_eq!(judge(wanted, before, held), verdict, "{wanted} became {held}");
+        }
+    }
+
+    #[test]
+    fn only_whole_parts_before_what_is_held_are_split_off() {
+        assert_eq!(split_off("a/b c/d.md", "d.md"), ["a", "b c"]);
+        assert_eq!(split_off("red, blue; ", ""), ["red", "blue"]);
+        for (wanted, held) in [("red", ""), ("a/bc", "c"), ("a/b", "a"), ("/a", "a")] {
+            assert!(split_off(wanted, held).is_empty(), "{wanted} became {held}");
         }
     }
 }

@@ -111,6 +111,25 @@ fn a_reformatted_value_is_shown_and_submit_follows_the_page() {
 }
 
 #[test]
+fn a_value_that_the_page_splits_into_tags_or_a_path_is_held() {
+    let splitting = |holder: &str, show: &str| {
+        format!(
+            "<p>old</p><div id=t {holder}></div><input id=x aria-label=Name oninput='const parts = value.split(/[,/]/); value = parts.pop().trim();
+             for (const part of parts) {show}'>"
+        )
+    };
+    let tag = "t.appendChild(document.createElement(`p`)).append(part)";
+    let user = User::on(&splitting("", tag));
+    assert_has!(user.ok(&["fill", "#x", "notes/plan.md"]), "+ notes", "=\"plan.md\"");
+    assert_has!(user.ok(&["fill", "#x", "red, sky blue,"]), "+ red", "+ sky blue");
+    let first_only = format!("if (!t.firstChild) {tag}");
+    for (holder, show) in [("", "t.append(`No ` + part)"), ("role=alert", tag), ("hidden", tag), ("", &first_only)] {
+        user.open(&splitting(holder, show));
+        assert_has!(user.fails(&["fill", "#x", "new/old/plan.md"]), "kept only \"plan.md\"");
+    }
+}
+
+#[test]
 fn typing_presses_real_keys_and_follows_the_focus() {
     let user = User::on(
         "<input id=i value=old type=email onkeydown=log.push(event.code,event.shiftKey)><textarea id=t>one\ntwo</textarea><p id=boxes oninput='setTimeout(() => event_.nextSibling?.focus(), 10); event_ = event.target'

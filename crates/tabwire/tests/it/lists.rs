@@ -29,6 +29,17 @@ fn a_choice_that_is_not_held_fails() {
 }
 
 #[test]
+fn an_option_is_chosen_by_its_first_line_if_no_other_shares_it() {
+    let described = widget("Choose", "", &format!("{REPLACE} l.hidden = true"))
+        .replace(">Paid", ">Paid<br><small>In full</small>")
+        .replace(">Unpaid", "><b>Paid</b> in part<br>Some is due")
+        .replace(">Late", ">Late<br>By days<li role=option>Late<br>By weeks");
+    let user = User::on(&described);
+    assert_has!(user.fails(&["select", "#c", "Late"]), "has no option \"Late\"");
+    assert_has!(user.ok(&["select", "#c", "paid"]), "\"Paid In full\"");
+}
+
+#[test]
 fn further_choices_are_added_with_the_command_key() {
     let choose = format!("if (event.ctrlKey || event.metaKey) o.ariaSelected = true; else {{ {REPLACE} }}");
     let user = User::on(&widget("Choose", "aria-multiselectable=true", &choose));

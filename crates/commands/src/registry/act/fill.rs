@@ -3,7 +3,8 @@ use crate::present::{counted, field};
 
 /// Replace the values of fields or editors, and check that they hold them
 ///
-/// A value that is cut short, reverted or impossible fails, and the old one is put back.
+/// A value that is cut short, reverted or impossible fails, and the old one is put back. Parts that the page turns
+/// into tags or the steps of a path count as held.
 #[derive(Args)]
 pub struct Fill {
     /// Each field, then its value

@@ -9,7 +9,7 @@ pub struct Select {
     /// The list
     #[arg(value_name = "TARGET")]
     target: Target,
-    /// By value, else by visible text; several for a multi-select
+    /// By value, else by visible text or its first line; several for a multi-select
     #[arg(value_name = "OPTION", required_unless_present = "index", conflicts_with = "index")]
     values: Vec<String>,
     /// By position, from 0
