@@ -109,6 +109,12 @@ fn a_soak_leaves_the_daemon_small_and_flat() {
             status.split_once(field).unwrap().1.split_whitespace().next().unwrap().parse::<usize>().unwrap()
         })
     };
+    // A session keeps its last 500 requests. With those logs full from the start, any growth is a leak.
+    let flood = "(async () => { for (let n = 0; n < 500; n++) await fetch('/say?' + Math.random()) })()";
+    for session in 0..8 {
+        user.ok(&["nav", &url, "--session", &session.to_string()]);
+        user.ok(&["eval", flood, "--session", &session.to_string()]);
+    }
     let half = amount("SOAK_COMMANDS", 240) / 2;
     let (early, late) = (work(half), work(half));
     println!("private and resident kB: {early:?} after {half} commands, {late:?} after twice as many");
