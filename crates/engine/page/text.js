@@ -7,6 +7,8 @@ import { isTicking } from "./watch.js";
 /** @import { Setting } from "./setting.js" */
 
 const WORDLY = /[\p{L}\p{N}$€£%]/u;
+/** One indented line. Where a cell holds a line of code, the line's end may be in it too. */
+const INDENTED = /^( {2}|\t)([^\n]*|[ \t]*\S[^\n]*\n)$/;
 /** @type {Node | null} */
 let lastNode = null;
 
@@ -22,7 +24,7 @@ export function isLegible(style, setting) {
 }
 
 /** Whether it begins a line or a cell with spaces that are kept, as a line of code does. @param {Items} items @param {string} data @param {CSSStyleDeclaration} style */
-export const isIndent = (items, data, style) => items.gap >= CELL && /^( {2}|\t)[^\n]*$/.test(data) && style.getPropertyValue("white-space-collapse") === "preserve";
+export const isIndent = (items, data, style) => items.gap >= CELL && INDENTED.test(data) && style.getPropertyValue("white-space-collapse") === "preserve";
 
 /** What parts two runs of letters that touch in the markup, and not on the screen. @param {Node} before @param {Node} after */
 function seam(before, after) {

@@ -74,9 +74,9 @@ fn a_field_takes_no_name_from_the_row_or_the_sentence_above() {
 fn a_diff_of_code_keeps_its_signs_and_indents() {
     let seen = User::new().open(
         "<style>[data-sign]::before{content:attr(data-sign)} code{white-space:pre-wrap}</style>
-         <table><tr><td>2<td data-sign=+><td><code>    <b>print</b>(1)</code></table>",
+         <table><tr><td>2<td data-sign=+><td><code>    <b>print</b>(1)</code><tr><td>3<td data-sign=-><td><code>  pass\n</code></table>",
     );
-    assert_has!(seen, "2 | + |     print(1)");
+    assert_has!(seen, "2 | + |     print(1)", "3 | - |   pass");
 }
 
 #[test]
