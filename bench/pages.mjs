@@ -1,5 +1,5 @@
 // The pages that the benchmark times, made here and served on loopback.
-import { readFileSync } from "node:fs";
+import { buildSync } from "esbuild";
 import { createServer } from "node:http";
 
 /** @param {number} count @param {(at: number) => string} make */
@@ -15,7 +15,7 @@ const CONTROLS = `<!doctype html><meta charset=utf-8><title>Bench</title><script
 /** @param {number} at */
 const section = (at) => `<section><h2>Section ${at}</h2>${repeat(5, (line) => `<p>Paragraph ${line} of section ${at} has <b>some</b> words, <i>more</i> words and <a href=/to/${at}/${line}>a link to topic ${at}.${line}</a> in it.</p>`)}<ul>${repeat(4, (item) => `<li><a href=/item/${item}>Item ${at}.${item}</a>`)}</ul></section>`;
 
-const APP = `<div id=root></div><script src=/react></script><script src=/react-dom></script><script>
+const APP = `<div id=root></div><script src=/react></script><script>
   const h = React.createElement;
   const Card = ({ at }) => {
     const [likes, like] = React.useState(0);
@@ -24,8 +24,8 @@ const APP = `<div id=root></div><script src=/react></script><script src=/react-d
   ReactDOM.flushSync(() => ReactDOM.createRoot(root).render(Array.from({ length: 1500 }, (_, at) => h(Card, { at, key: at }))));
 </script>`;
 
-/** @param {string} name */
-const library = (name) => readFileSync(new URL(`../node_modules/${name}/umd/${name}.production.min.js`, import.meta.url), "utf8");
+const contents = 'window.React = require("react"); window.ReactDOM = { ...require("react-dom"), ...require("react-dom/client") };';
+const [REACT] = buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, minify: true, write: false }).outputFiles;
 
 export async function serve() {
   /** @type {Record<string, () => string>} */
@@ -40,12 +40,11 @@ export async function serve() {
     shaded: () => `${CONTROLS}<style>@keyframes s{to{rotate:1turn}}i{display:inline-block;animation:s 1s infinite}</style>${repeat(200, () => "<i>*</i>")}
       <canvas id=c width=900 height=500></canvas><script>const gl = c.getContext("webgl");
       (function draw(t) { gl?.clearColor(Math.sin(t / 300), 0, 0, 1); gl?.clear(gl.COLOR_BUFFER_BIT); requestAnimationFrame(draw) })(0)</script>`,
-    react: () => library("react"),
-    "react-dom": () => library("react-dom"),
+    react: () => REACT.text,
   };
   const server = createServer((request, response) => {
     const name = /^\/([\w-]*)/.exec(request.url ?? "")?.[1] ?? "";
-    response.setHeader("content-type", name.startsWith("react") ? "text/javascript" : "text/html");
+    response.setHeader("content-type", name === "react" ? "text/javascript" : "text/html");
     response.end(pages[name]?.() ?? "");
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(0)));

@@ -29,7 +29,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       # On Linux this builds in a container with an old glibc, so that the binary runs on older systems too.
       - uses: PyO3/maturin-action@v1
         with:

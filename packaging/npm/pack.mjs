@@ -27,5 +27,5 @@ mkdirSync(folder, { recursive: true });
 const [os, cpu] = platform.split("-");
 pack({ name: `@tabwire/${platform}`, os: [os], cpu: [cpu], preferUnplugged: true }, resolve(binary), []);
 const optionalDependencies = Object.fromEntries(PLATFORMS.map((one) => [`@tabwire/${one}`, common.version]));
-const command = { name: "tabwire", bin: "launcher.cjs", scripts: { postinstall: "node native.cjs" }, engines: { node: ">=18" }, optionalDependencies };
+const command = { name: "tabwire", bin: "launcher.cjs", scripts: { postinstall: "node native.cjs" }, engines: { node: ">=26" }, optionalDependencies };
 pack(command, "packaging/npm/launcher.cjs", ["packaging/npm/native.cjs", "README.md"]);

@@ -119,7 +119,10 @@ pub async fn launch(options: &Options, data: &Path, own: bool) -> Result<Process
 fn trust_flag(file: &Path) -> Result<String> {
     let pem = std::fs::read(file).map_err(|error| Error::file("read", file, &error))?;
     let hash = |certificate: &Certificate| {
-        Some(BASE64_STANDARD.encode(Sha256::digest(certificate.tbs_certificate.subject_public_key_info.to_der().ok()?)))
+        Some(
+            BASE64_STANDARD
+                .encode(Sha256::digest(certificate.tbs_certificate().subject_public_key_info().to_der().ok()?)),
+        )
     };
     let chain = if pem.trim_ascii().is_empty() {
         Vec::new()

@@ -62,7 +62,7 @@ fn is_own(cookie: &Value, then: &Digests, now: &Digests) -> bool {
 }
 
 fn digest(cookie: &Value) -> (String, String) {
-    let of = |value: Value| format!("{:x}", Sha256::digest(value.to_string()));
+    let of = |value: Value| data_encoding::HEXLOWER.encode(&Sha256::digest(value.to_string()));
     let key = json!(["name", "domain", "path", "partitionKey"].map(|field| &cookie[field]));
     (of(key.clone()), of(json!([key, cookie["value"]])))
 }

@@ -66,7 +66,7 @@ impl Parameter {
         let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let lower = word.trim().to_lowercase();
         let (coerced, wanted) = match self.kind {
-            Type::Text => (Some(word.into()).filter(|_| !value.is_array() && !value.is_object()), "a string".into()),
+            Type::Text => ((!value.is_array() && !value.is_object()).then(|| word.into()), "a string".into()),
             Type::Lines => (
                 serde_json::from_str::<Vec<String>>(&word)
                     .map(|lines| lines.join("\n"))

@@ -2,7 +2,8 @@ import { javascript } from "@codemirror/lang-javascript";
 import ace from "ace-builds";
 import "ace-builds/src-noconflict/mode-javascript.js";
 import { EditorView, basicSetup } from "codemirror";
-import * as monaco from "monaco-editor/esm/vs/editor/edcore.main.js";
+import * as monaco from "monaco-editor/editor.js";
+import "monaco-editor/features/register.all.js";
 
 document.body.innerHTML = "<style>body>div,.cm-editor{height:150px}</style><div></div><div></div><div></div>";
 const [first, second, third] = document.querySelectorAll("div");

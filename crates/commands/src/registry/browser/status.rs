@@ -11,11 +11,11 @@ fn not_running() -> Reply {
     Reply::said("not running").with(json!({"alive": false, "pid": null, "process": null, "tabs": []}))
 }
 
-fn resident_kilobytes(pids: impl Iterator<Item = u32>) -> u64 {
-    let (mut system, pids) = (System::new(), pids.map(Pid::from_u32).collect::<Vec<_>>());
+fn resident_kilobytes(pids: impl Iterator<Item = u32>) -> Option<u64> {
+    let (mut system, pids) = (System::new().ok()?, pids.map(Pid::from_u32).collect::<Vec<_>>());
     let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), false, memory);
-    system.processes().values().map(|process| process.memory() / 1024).sum()
+    Some(system.processes().values().map(|process| process.memory() / 1024).sum())
 }
 
 pub fn summary(call: &Call, running: &Running) -> String {
