@@ -1,13 +1,13 @@
 // The three ways in which the benchmark runs a command, each in a home folder of its own.
 import { spawn } from "node:child_process";
-import { chmodSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
 const TABWIRE = fileURLToPath(new URL("../target/release/tabwire", import.meta.url));
-const PEER = fileURLToPath(new URL(`../target/peer/node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`, import.meta.url));
+const PEER = fileURLToPath(new URL(`../target/peer/node_modules/@agent-browser/cli-linux-${process.arch}-gnu/bin/agent-browser`, import.meta.url));
 
 /** @typedef {{run(words: string[]): Promise<{ms: number, text: string}>, end(): Promise<void>, home: string}} Tool */
 
@@ -50,10 +50,7 @@ function commandLine(program, stop) {
 
 export const tabwire = () => commandLine(TABWIRE, ["stop", "--all"]);
 
-export function peer() {
-  chmodSync(PEER, 0o755);
-  return commandLine(PEER, ["close", "--all"]);
-}
+export const peer = () => commandLine(PEER, ["close", "--all"]);
 
 /** Every command goes through `browser_run`, which takes the same path as the other tools. @returns {Promise<Tool>} */
 export async function mcp() {
