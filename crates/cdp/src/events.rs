@@ -7,6 +7,7 @@ events! {
     "Target.attachedToTarget" Attached { session_id: String, target_info: TargetInfo };
     "Target.detachedFromTarget" Detached { session_id: String };
     "Inspector.targetCrashed" Crashed {};
+    "Inspector.targetReloadedAfterCrash" Revived {};
     "Browser.downloadWillBegin" DownloadBegan { frame_id: String, guid: String, suggested_filename: String };
     "Browser.downloadProgress" DownloadProgress { guid: String, total_bytes: f64, received_bytes: f64, state: String };
 

@@ -5,6 +5,7 @@ export function setShaders(off) {
   const key = Symbol.for("tabwire.shaders");
   const scope = /** @type {Record<symbol, (() => void)[] | undefined>} */ (/** @type {unknown} */ (globalThis));
   for (const restore of scope[key]?.splice(0) ?? []) restore();
+  if (!off.webgl && !off.raf && !off.animations) return void delete scope[key];
   /** @type {(() => void)[]} */
   const undo = [];
   Object.defineProperty(globalThis, key, { value: undo, configurable: true });
@@ -23,6 +24,9 @@ export function setShaders(off) {
       );
     }
   }
+
+  // A worker gets this script before it has timers or frames.
+  if (!globalThis.document) return;
 
   if (off.raf) {
     /** @type {Map<number, FrameRequestCallback>} */
@@ -46,7 +50,7 @@ export function setShaders(off) {
     replace(globalThis, "cancelAnimationFrame", (original) => (/** @type {number} */ id) => void (waiting.delete(id) || original(id)));
   }
 
-  if (off.animations && globalThis.document) {
+  if (off.animations) {
     // Each animation jumps to its end, where pausing would leave what it reveals hidden.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(`@layer tabwire { *, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important;

@@ -17,8 +17,12 @@ const EMPTY_PAGE: &str = "data:text/html,";
 
 impl Page {
     async fn answers(&self, script: &str) -> bool {
+        self.answers_within(PULSE, script).await
+    }
+
+    async fn answers_within(&self, limit: Duration, script: &str) -> bool {
         let answer = self.tab.link.call(Evaluate { expression: script.into(), ..Default::default() });
-        timeout(PULSE, answer).await.is_ok() || self.obstacle().is_some()
+        timeout(limit, answer).await.is_ok() || self.obstacle().is_some()
     }
 
     /// Ends the script that keeps the page from answering, if one does.
@@ -33,8 +37,10 @@ impl Page {
         if self.is_navigating() {
             self.race(self.tab.link.call(StopLoading {})).await?;
         }
-        let answers = async |script| self.race(async { Ok::<_, Error>(self.answers(script).await) }).await;
-        let answered = answers("0").await;
+        // A tab that has had no page is far more likely to be starting its renderer than to be stuck.
+        let time_left = self.limits.deadline.saturating_duration_since(Instant::now());
+        let limit = if self.tab.commits.get() == 0 { PULSE.max(time_left / 3) } else { PULSE };
+        let answered = self.race(async { Ok::<_, Error>(self.answers_within(limit, "0").await) }).await;
         // Chrome may learn of a crash only from this question, and nothing has been asked of the page yet.
         if self.tab.crashed.get() {
             return self.revive(true).await;

@@ -63,7 +63,8 @@ pub struct Session {
     pub(crate) changed: Notify,
     pub(crate) tabs: RefCell<Vec<Rc<Tab>>>,
     pub(crate) refs: Counter,
-    pub(crate) shaders: Cell<Shaders>,
+    /// `None` until they are first switched.
+    pub(crate) shaders: Cell<Option<Shaders>>,
     /// How many actions have begun.
     pub(crate) actions: Cell<u64>,
     /// The addresses for which the latest action asked for new tabs.

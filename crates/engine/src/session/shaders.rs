@@ -6,6 +6,7 @@ use serde::Serialize;
 use std::rc::Rc;
 use tabwire_cdp::Link;
 use tabwire_cdp::calls::{AddScript, Evaluate, RemoveScript};
+use tokio::task::JoinHandle;
 
 const SET_SHADERS: &str = include_str!(concat!(env!("OUT_DIR"), "/shaders.js"));
 
@@ -22,23 +23,20 @@ impl Shaders {
         format!("{SET_SHADERS}({})", serde_json::json!(self))
     }
 
-    /// Runs the script in the frames of `link` now, and in each later document of theirs.
-    fn add(self, tab: &Rc<Tab>, link: &Link) -> impl Future<Output = ()> + use<> {
+    /// Runs the script in the frames of `link` now, and in each later document of theirs. A crash can leave an
+    /// earlier script in place, so one that switches nothing off stays too: it runs last, and undoes the others.
+    pub(crate) fn install(self, tab: &Rc<Tab>, link: &Link) -> JoinHandle<()> {
+        let mut scripts = tab.shader_scripts.borrow_mut();
+        for (_, identifier) in scripts.extract_if(.., |(owner, _)| owner.session() == link.session()) {
+            link.send(RemoveScript { identifier });
+        }
         let added = link.call(AddScript { source: self.script(), run_immediately: true });
         let (tab, link) = (tab.clone(), link.clone());
-        async move {
-            match added.await {
-                Ok(script) if self == Self::default() => link.send(RemoveScript { identifier: script.identifier }),
-                Ok(script) => tab.shader_scripts.borrow_mut().push((link, script.identifier)),
-                Err(_) => {}
+        tokio::task::spawn_local(async move {
+            if let Ok(script) = added.await {
+                tab.shader_scripts.borrow_mut().push((link, script.identifier));
             }
-        }
-    }
-
-    pub(crate) fn install(self, tab: &Rc<Tab>, link: &Link) {
-        if self != Self::default() {
-            tokio::task::spawn_local(self.add(tab, link));
-        }
+        })
     }
 
     pub(crate) fn install_in_worker(self, link: &Link) {
@@ -50,13 +48,15 @@ impl Shaders {
 
 impl Page {
     pub async fn set_shaders(&self, off: Shaders) -> Result<()> {
-        let before = self.session.shaders.replace(off);
+        if self.session.shaders.get().unwrap_or_default() == off {
+            return Ok(());
+        }
+        self.session.shaders.set(Some(off));
         let tabs = self.session.tabs.borrow().clone();
         let mut own = Vec::new();
-        for tab in tabs.iter().filter(|_| before != off) {
-            tab.shader_scripts.take().into_iter().for_each(|(link, identifier)| link.send(RemoveScript { identifier }));
+        for tab in &tabs {
             // Another tab may hang, and must not hold this one up.
-            let adding = tab.links().into_iter().map(|link| tokio::task::spawn_local(off.add(tab, &link)));
+            let adding = tab.links().into_iter().map(|link| off.install(tab, &link));
             own.extend(adding.filter(|_| tab.id == self.tab.id));
         }
         self.race(async { Ok::<_, crate::Error>(futures_util::future::join_all(own).await) }).await.map(drop)

@@ -108,7 +108,11 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
             tab.equip(browser, session, link);
         }
         Event::Attached(worker) => {
-            session.shaders.get().install_in_worker(&browser.connection.link(Some(&worker.session_id)));
+            session
+                .shaders
+                .get()
+                .unwrap_or_default()
+                .install_in_worker(&browser.connection.link(Some(&worker.session_id)));
             run_worker(browser, worker);
         }
         Event::Detached(gone) => {
@@ -120,9 +124,11 @@ fn on_tab_event(browser: &Rc<Browser>, session: &Rc<Session>, tab: &Rc<Tab>, sou
         }
         Event::Crashed(_) if from_tab => {
             tab.crashed.set(true);
+            tab.emulation_at_crash.replace(session.emulation.borrow().clone());
             tab.phase.take();
             tab.forget_document();
         }
+        Event::Revived(_) if from_tab => tab.equip_after_crash(browser, session),
         Event::FrameAttached(frame) => drop(tab.frames.borrow_mut().insert(frame.frame_id)),
         Event::FrameDetached(frame) => {
             tab.documents.borrow_mut().remove(&frame.frame_id);

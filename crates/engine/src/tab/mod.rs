@@ -9,6 +9,7 @@ mod talk;
 
 use crate::chrome::Browser;
 use crate::session::Session;
+use crate::session::emulation::Emulation;
 use crate::tab::document::Document;
 use crate::tab::requests::Requests;
 use crate::tab::sight::Sight;
@@ -87,6 +88,7 @@ pub struct Tab {
     /// Whether the caller knows of it.
     pub announced: Cell<bool>,
     pub crashed: Cell<bool>,
+    pub emulation_at_crash: RefCell<Emulation>,
     pub closed: Cell<bool>,
 }
 
@@ -119,9 +121,9 @@ impl Tab {
             watches_errors: Cell::new(false),
             announced: Cell::new(false),
             crashed: Cell::new(false),
+            emulation_at_crash: RefCell::default(),
             closed: Cell::new(false),
         });
-        tab.link.send(EmulateFocus { enabled: true });
         tab.equip(browser, session, tab.link.clone());
         session.tabs.borrow_mut().push(tab.clone());
         session.changed.notify_waiters();
@@ -131,9 +133,13 @@ impl Tab {
     /// Sets up the protocol session of the tab, or of a frame in it, and lets it run.
     pub fn equip(self: &Rc<Self>, browser: &Browser, session: &Session, link: Link) {
         browser.tabs.borrow_mut().insert(link.session().unwrap_or_default().into(), Rc::downgrade(self));
+        let is_tab = link.session() == self.link.session();
+        if is_tab {
+            link.send(EmulateFocus { enabled: true });
+        }
         link.send(EnablePage {});
         link.send(EnableNetwork { max_total_buffer_size: BODY_BYTES.0, max_post_data_size: BODY_BYTES.1 });
-        session.emulation.borrow().apply(None, browser, &link, link.session() == self.link.session());
+        session.emulation.borrow().apply(None, browser, &link, is_tab);
         if browser.identity.is_some() {
             link.send(InterceptFileChooser { enabled: true });
         }
@@ -143,8 +149,17 @@ impl Tab {
         session.rules.borrow().call().into_iter().for_each(|call| link.send(call));
         let filter = json!([{"type": "iframe"}, {"type": "worker"}]);
         link.send(SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter });
-        session.shaders.get().install(self, &link);
+        if let Some(shaders) = session.shaders.get() {
+            shaders.install(self, &link);
+        }
         link.send(Resume {});
+    }
+
+    /// Chrome drops the calls that a renderer had not answered when it crashed, and those sent to it afterwards.
+    pub fn equip_after_crash(self: &Rc<Self>, browser: &Browser, session: &Session) {
+        self.link.send(DisableScripts { value: false });
+        session.emulation.borrow().apply(Some(&self.emulation_at_crash.take()), browser, &self.link, true);
+        self.equip(browser, session, self.link.clone());
     }
 
     pub fn links(&self) -> Vec<Link> {

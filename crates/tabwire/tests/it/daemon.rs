@@ -124,16 +124,6 @@ fn logins_and_pages_survive_each_kind_of_crash() {
 }
 
 #[test]
-fn a_page_that_hangs_blocks_nothing_and_can_be_left() {
-    let user = User::on("<title>Spin</title><button onclick='setInterval(() => { for (;;); })'>Spin</button>");
-    assert_has!(user.fails(&["click", "button", "--timeout", "0"]), "not responding", "Input was sent");
-    assert_has!(user.ok(&["tabs"]) + &user.ok(&["status"]) + &user.ok(&["dialog"]), "Spin", "running", "no dialog");
-    assert_has!(user.open("<p>Free"), "Free");
-    assert_has!(user.fails(&["nav", &format!("{}/say?delay=60000", site().url), "--timeout", "1"]), "no answer yet");
-    assert_has!(user.ok(&["snapshot"]), "Free");
-}
-
-#[test]
 fn a_caller_that_leaves_frees_the_session() {
     let user = User::on("<p>Hello");
     let mut waiting =
@@ -176,13 +166,4 @@ fn pages_and_their_workers_see_an_ordinary_chrome() {
     user.open(&format!("<a href={popup} target=_blank>Open</a>"));
     user.ok(&["click", "a"]);
     assert_has!(user.ok(&["switch-tab", "1"]), "Chrome/"; not "Headless");
-}
-
-#[test]
-fn a_navigation_just_after_a_crash_goes_through() {
-    let user = User::on("<p>Before</p>");
-    for _ in 0..5 {
-        user.kill("--type=renderer");
-        assert_has!(user.open("<p>After</p>"), "After");
-    }
 }

@@ -19,6 +19,7 @@ mod mcp;
 mod oracle;
 mod protocol;
 mod reading;
+mod recovery;
 mod refs;
 mod refusals;
 mod replies;

@@ -36,28 +36,39 @@ fn a_hanging_page_delays_no_other_session() {
 
 #[test]
 fn shaders_stay_off_in_frames_tabs_and_workers_until_restored() {
-    let probe = "<style>@keyframes in{from{opacity:0}}@keyframes spin{to{rotate:1turn}}</style><p style='animation:in 60s both'>Revealed</p>
-        <p style='animation:spin 1s infinite'>Spinner</p><button onclick='this.after(`Clicked`)'>Go</button><script>
+    // A cross-site frame has no animations until it is first drawn, so the probe reads the style.
+    let probe = "<style>@keyframes in{from{opacity:0}}@keyframes spin{to{rotate:1turn}}</style><p style='animation:in 600s both'>Revealed</p>
+        <p id=spinner style='animation:spin 1s infinite'>Spinner</p><button onclick='this.after(`Clicked`)'>Go</button><script>
         const gl = [document.createElement('canvas').getContext('webgl'), new OffscreenCanvas(1, 1).getContext('webgl2')].filter(Boolean).length;
-        document.write(`<p>gl ${gl} running ${document.getAnimations().filter(one => one.playState == 'running').length}</p>`)</script>";
+        document.write(`<p>Found: gl ${gl}, spin ${getComputedStyle(spinner).animationDuration}</p>`)</script>";
     let url = page(&format!("{probe}<iframe src={}></iframe>", site().cross_site_page(probe)));
     let user = User::new();
+    let both_find = |words: &[&str], wanted: &str| {
+        let mut seen = user.ok(words);
+        eventually("the page and its frame have run the probe", || {
+            seen = user.ok(&["snapshot"]);
+            seen.matches("Found:").count() == 2
+        });
+        assert_eq!(seen.matches(wanted).count(), 2, "after {words:?}:\n{seen}");
+        seen
+    };
     user.ok(&["shaders", "off"]);
     for verb in ["nav", "new-tab"] {
-        let seen = user.ok(&[verb, &url]);
-        assert_eq!((seen.matches("gl 0 running 0").count(), seen.matches("Revealed").count()), (2, 2), "{seen}");
+        assert_eq!(both_find(&[verb, &url], "gl 0, spin 0s").matches("Revealed").count(), 2);
     }
-    assert_has!(user.ok(&["click", "r3"]), "Clicked");
+    assert_eq!(user.js("document.getAnimations().filter(one => one.playState == 'running').length"), 0);
+    assert_has!(user.act("click", "Go", &[]), "Clicked");
     let gap =
         "new Promise(done => requestAnimationFrame(first => requestAnimationFrame(second => done(second - first))))";
     assert!(user.js(gap).as_f64() > Some(500.0));
     let worker = "new Promise(done => new Worker(URL.createObjectURL(new Blob(['postMessage(!!new OffscreenCanvas(1, 1).getContext(`webgl`))']))).onmessage = event => done(event.data))";
     assert_eq!(user.js(worker), json!(false));
     user.ok(&["shaders", "off", "--keep", "webgl"]);
-    assert_eq!(user.ok(&["reload"]).matches("gl 2 running 0").count(), 2);
+    both_find(&["reload"], "gl 2, spin 0s");
     user.ok(&["shaders", "on"]);
     assert_eq!(user.js("document.getAnimations().length"), 2);
-    assert_eq!(user.ok(&["reload"]).matches("gl 2 running 2").count(), 2);
+    both_find(&["reload"], "gl 2, spin 1s");
+    assert_eq!(user.js("Symbol.for('tabwire.shaders') in window"), false);
 }
 
 #[test]
